@@ -1,0 +1,1 @@
+"""The code that the lessons share. Import the module you need: `from helpers import kmeans`."""

@@ -1,0 +1,80 @@
+"""The look of every figure, and the two ways to put one on the page."""
+
+import io
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import ipywidgets as widgets
+import matplotlib.pyplot as plt
+from IPython.display import display
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart.
+BLUE, ORANGE, GREEN, RED, PINK, SKY, YELLOW, GREY = COLOURS = (
+    *("#0072B2", "#E69F00", "#009E73", "#D55E00"),
+    *("#CC79A7", "#56B4E9", "#F0E442", "#888888"),
+)
+CHINESE_FONTS = (
+    *("Noto Sans CJK SC", "Noto Sans CJK JP", "Noto Sans SC", "Source Han Sans SC", "SimHei"),
+    *("Microsoft YaHei", "PingFang SC", "Hiragino Sans GB", "Heiti TC", "Arial Unicode MS"),
+    *("WenQuanYi Micro Hei", "WenQuanYi Zen Hei", "Droid Sans Fallback"),
+)
+
+
+def use_style() -> None:
+    """Set Matplotlib's defaults. The white ground keeps figures legible in a dark theme."""
+    installed = set(font_manager.get_font_names())
+    plt.rc("font", family=["DejaVu Sans", *(f for f in CHINESE_FONTS if f in installed)], size=10)
+    plt.rc("figure", figsize=(7, 4), dpi=100, facecolor="white", titlesize=12, titleweight="bold")
+    plt.rc("figure.constrained_layout", use=True)
+    plt.rc("axes", prop_cycle=plt.cycler(color=COLOURS), titlesize=11, titleweight="bold")
+    plt.rc("axes.spines", top=False, right=False)
+    plt.rc("legend", frameon=False)
+
+
+def axes(ax: Axes | None = None, size: tuple[float, float] | None = None) -> Axes:
+    """The axes given, or those of a new figure."""
+    return ax or plt.subplots(figsize=size)[1]
+
+
+def literal(text: object) -> str:
+    """A reader's own text, made safe from Matplotlib's reading of `$...$` as maths."""
+    return str(text).replace("$", r"\$")
+
+
+def _take_png() -> bytes:
+    picture = io.BytesIO()
+    plt.savefig(picture, format="png", bbox_inches="tight", metadata={"Software": None})
+    plt.close()
+    return picture.getvalue()
+
+
+def show(alt: str) -> None:
+    """Show the current figure, with a description for readers who cannot see it."""
+    bundle = {"image/png": _take_png(), "text/plain": alt}
+    display(bundle, metadata={"image/png": {"alt": alt}}, raw=True)
+
+
+class Panel(widgets.VBox):
+    """Widgets that read as one plain sentence wherever no kernel is running."""
+
+    def __repr__(self) -> str:
+        return "This cell is interactive: run it in JupyterLab, Binder or Colab."
+
+
+def slider(
+    draw: Callable[[Any], object], label: str, values: Iterable[Any], start: int = 0
+) -> Panel:
+    """A slider over `values`, set at position `start`, above the figure that `draw(value)` makes."""
+    control = widgets.SelectionSlider(options=list(values), index=start, description=label)
+    control.continuous_update, control.style.description_width = False, "initial"
+    picture = widgets.Image(format="png", layout={"max_width": "100%", "align_self": "flex-start"})
+
+    def redraw(change: object = None) -> None:
+        draw(control.value)
+        picture.value = _take_png()
+
+    control.observe(redraw, "value")
+    redraw()
+    return Panel([control, picture])

@@ -1,0 +1,1 @@
+"""Figures for itemsets and rules."""
