@@ -20,14 +20,25 @@ def execute(path: Path) -> nbformat.NotebookNode:
         timeout=600,
         record_timing=False,
         store_widget_state=False,
-        coalesce_streams=True,
         resources={"metadata": {"path": path.parent}},
     ).execute()
     notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
     for cell in notebook.cells:
-        for output in cell.get("outputs", []):
-            output.get("data", {}).pop(WIDGET_VIEW, None)  # it points into a kernel that is gone
+        if cell.cell_type == "code":
+            cell.outputs = tidy(cell.outputs)
     return notebook
+
+
+def tidy(outputs: list[nbformat.NotebookNode]) -> list[nbformat.NotebookNode]:
+    """Join text that the kernel happened to send in pieces, and drop links to its widgets."""
+    kept: list[nbformat.NotebookNode] = []
+    for output in outputs:
+        output.get("data", {}).pop(WIDGET_VIEW, None)
+        if kept and output.output_type == "stream" and kept[-1].get("name") == output.name:
+            kept[-1].text += output.text
+        else:
+            kept.append(output)
+    return kept
 
 
 if __name__ == "__main__":

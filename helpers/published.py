@@ -39,9 +39,8 @@ def compare(key: str, computed: Mapping[str, Any] | Iterable[Any]) -> None:
         raise ValueError(
             f"{record['what']} differ from the article's:\n{table[~agree].to_string()}"
         )
-    with pd.option_context("display.max_rows", 8, "display.min_rows", 6):
-        with pd.option_context("display.show_dimensions", False, "display.max_colwidth", None):
-            display(table)
+    with pd.option_context("display.max_rows", 8, "display.show_dimensions", False):
+        display(table)
     how = f"to within {tolerance}" if tolerance else "exactly"
     print(
         f"✓ {record['what']}: {len(table)} of {len(table)} match article {record['article']} {how}."

@@ -66,7 +66,7 @@ class Panel(widgets.VBox):
 def slider(
     draw: Callable[[Any], object], label: str, values: Iterable[Any], start: int = 0
 ) -> Panel:
-    """A slider over `values`, set at position `start`, above the figure that `draw(value)` makes."""
+    """A slider over `values`, set at position `start`, above the figure of `draw(value)`."""
     control = widgets.SelectionSlider(options=list(values), index=start, description=label)
     control.continuous_update, control.style.description_width = False, "initial"
     picture = widgets.Image(format="png", layout={"max_width": "100%", "align_self": "flex-start"})
