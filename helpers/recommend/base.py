@@ -23,6 +23,8 @@ class Recommender(RegressorMixin, BaseEstimator):
     of each with no ratings. Every unknown id is sent there, so it needs no code of its own.
     """
 
+    predicts_ratings = True
+
     def _fit(self, ratings: csr_array) -> None:
         """Learn from the stored entries. A stored zero is a rating."""
         raise NotImplementedError

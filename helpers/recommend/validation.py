@@ -1,7 +1,13 @@
 """Judging recommenders on ratings that they have not seen."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
+
+from helpers.metrics import evaluate_lists
+from helpers.progress import progress
+from helpers.recommend.base import Recommender
 
 
 def hold_out(
@@ -18,3 +24,16 @@ def hold_out(
     shuffled = pd.Series(users).iloc[rng.permutation(len(users))]
     held = shuffled.groupby(shuffled).cumcount().sort_index().to_numpy() < quota[users]
     return ratings[~held], ratings[held]
+
+
+def leaderboard(
+    models: Mapping[str, Recommender], train: pd.DataFrame, test: pd.DataFrame
+) -> pd.DataFrame:
+    """Fit each model in place on `train`; give its `RMSE` and `NDCG@10` on `test`, a row each."""
+    rows = {}
+    for name, model in progress(models.items(), "Comparing models"):
+        model.fit(train[["user", "item"]], train["rating"])
+        errors = model.predict(test[["user", "item"]]) - test["rating"].to_numpy()
+        rmse = np.sqrt(np.mean(errors**2)) if model.predicts_ratings else np.nan
+        rows[name] = {"RMSE": rmse, "NDCG@10": evaluate_lists(model, test)["ndcg"]}
+    return pd.DataFrame(rows).T
