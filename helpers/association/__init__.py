@@ -1,0 +1,6 @@
+"""What goes with what: frequent itemsets, and the association rules between them."""
+
+from helpers.association.itemsets import frequent_itemsets, suggest_support
+from helpers.association.rules import as_text, association_rules
+
+__all__ = ["as_text", "association_rules", "frequent_itemsets", "suggest_support"]

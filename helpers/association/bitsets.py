@@ -1,0 +1,104 @@
+"""The miner: depth first over bitsets (Eclat), within the baskets of one item at a time."""
+
+from typing import Any
+
+import numpy as np
+from numba import njit
+from numba.extending import intrinsic
+from numpy import ndarray as Array
+from scipy.sparse import csc_array
+
+from helpers.progress import progress
+
+# An itemset is stored as an earlier one (its parent) plus one last item.
+ITEMSET = np.dtype([(field, np.int32) for field in ("parent", "last", "count", "length")])
+WORDS_PER_TURN = 200_000_000  # then back to Python, where the stop button is heard
+
+
+@intrinsic
+def popcount(typing_context: Any, word: Any) -> Any:
+    """The number of 1s in a word: one instruction on most processors."""
+    return word(word), lambda context, builder, signature, words: builder.ctpop(words[0])
+
+
+@njit(cache=True)
+def project(item: int, holders: Array, baskets: tuple, stack: Array, limits: tuple) -> tuple:
+    """Stack the item's frequent partners, then the item, with a bit for each of its holders."""
+    starts, contents, tally, row_of = baskets  # each basket lists its commonest item first
+    min_count, max_len, _ = limits
+    top = 0
+    for basket in holders:
+        for at in range(starts[basket], starts[basket + 1]):
+            other = contents[at]
+            if other == item:
+                break
+            tally[other] += 1
+            if tally[other] == min_count:
+                stack[top], row_of[other], top = other, top, top + 1
+    stack[top], row_of[item] = item, top
+    bits = np.empty(((top + 2) * max_len, (len(holders) + 63) // 64), np.int64)
+    bits[: top + 1] = 0
+    for bit, basket in enumerate(holders):
+        for at in range(starts[basket], starts[basket + 1]):
+            other = contents[at]
+            tally[other] = 0
+            bits[row_of[other], bit // 64] |= 1 << (bit % 64)
+            if other == item:
+                break
+    for row in range(top + 1):
+        row_of[stack[row]] = -1  # the last row takes the bits that nobody wants
+    return bits, top
+
+
+@njit(cache=True)
+def grow(bits: Array, stack: Array, found: Array, state: tuple, limits: tuple) -> tuple:
+    """Pop an itemset, join it with each sibling below it, and push the frequent unions."""
+    bottom, top, n_found, work = state
+    min_count, max_len, max_itemsets = limits
+    popped, end_of_turn = bits[-1], work + WORDS_PER_TURN
+    while top > bottom and n_found <= max_itemsets and work < end_of_turn:
+        top = eldest = top - 1
+        this = stack[top]
+        if found[this].length == max_len:
+            continue
+        for word in range(len(popped)):
+            popped[word] = bits[top, word]
+        while eldest > 0 and found[stack[eldest - 1]].parent == found[this].parent:
+            eldest -= 1
+        for sibling in range(eldest, top):
+            count = 0
+            for word in range(len(popped)):
+                bits[top, word] = both = popped[word] & bits[sibling, word]
+                count += popcount(both)
+            work += len(popped)
+            if count >= min_count:
+                union = found[n_found]
+                union.parent, union.last = this, found[stack[sibling]].last
+                union.count, union.length = count, found[this].length + 1
+                stack[top], top, n_found = n_found, top + 1, n_found + 1
+    return bottom, top, n_found, work
+
+
+def mine(matrix: csc_array, min_count: int, max_len: int, max_itemsets: int) -> tuple[Array, int]:
+    """The `ITEMSET`s (more than `max_itemsets` if it gave up), and how many words it joined.
+
+    `matrix` is baskets by frequent items, commonest item first.
+    """
+    n_found = n_items = matrix.shape[1]
+    # A longer itemset has too many subsets anyway, and the bound keeps the stack small.
+    max_len = min(max_len, max_itemsets.bit_length() + 1)
+    found = np.empty(max_itemsets + n_items + 1, ITEMSET)
+    found[:n_items] = [(-1, item, count, 1) for item, count in enumerate(np.diff(matrix.indptr))]
+    rows, holders = matrix.tocsr(), matrix.indices.astype(np.uint32)
+    scratch = np.zeros(n_items, np.int32), np.full(n_items, -1, np.int32)
+    baskets = rows.indptr.astype(np.uint32), rows.indices.astype(np.uint32), *scratch
+    stack, ends = np.empty((n_items + 1) * max_len, np.uint32), matrix.indptr.tolist()
+    limits, work = (min_count, max_len, max_itemsets), 0
+    for item in progress(range(n_items - 1, 0, -1), "Mining itemsets"):
+        bits, bottom = project(item, holders[ends[item] : ends[item + 1]], baskets, stack, limits)
+        top = bottom + 1
+        while top > bottom:
+            _, top, n_found, work = grow(bits, stack, found, (bottom, top, n_found, work), limits)
+            if n_found > max_itemsets:
+                return found[:n_found], work
+    return found[:n_found], work

@@ -1,0 +1,89 @@
+"""From baskets to the table of their frequent itemsets."""
+
+import gc
+import math
+from collections.abc import Collection, Iterable
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csc_array
+
+from helpers.association.baskets import encode
+from helpers.association.bitsets import mine
+
+SLACK = 1 - 1e-12  # 0.14 * 50 is 7.000000000000001 in floating point, yet 7 of 50 must pass
+ROUND_SUPPORTS = [0.95, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4]
+ROUND_SUPPORTS += [step / 10**power for power in range(2, 8) for step in (30, 20, 15, 10, 7, 5)]
+
+
+def frequent_itemsets(
+    baskets: Iterable[Collection[Any]],
+    min_support: float,
+    max_len: int | None = None,
+    max_itemsets: int = 2_000_000,
+) -> pd.DataFrame:
+    """Every set of items in at least the fraction `min_support` of baskets, commonest first."""
+    if not (isinstance(min_support, Real) and 0 < min_support <= 1):
+        raise ValueError(f"min_support is a fraction above 0 and up to 1, not {min_support!r}.")
+    for limit in max_itemsets, 1 if max_len is None else max_len:
+        if not isinstance(limit, Integral) or limit < 1:
+            raise ValueError(f"max_len and max_itemsets are whole numbers from 1, not {limit!r}.")
+    matrix, items = by_item(baskets)
+    found, singles = search(matrix, items, min_support, int(max_len or 64), int(max_itemsets))
+    if len(found) > max_itemsets:
+        raise ValueError(
+            f"There are over {max_itemsets:,} frequent itemsets. Raise min_support from "
+            f"{min_support:g}, or set a low max_len (or, with memory to spare, max_itemsets)."
+        )
+    sets = np.empty(len(found), object)
+    sets[: len(singles)] = [frozenset([item]) for item in singles]
+    collecting = gc.isenabled()
+    gc.disable()  # the collector would scan the new sets again and again, to no purpose
+    try:
+        for length in range(2, found["length"].max(initial=0) + 1):
+            rows = np.flatnonzero(found["length"] == length)
+            sets[rows] = sets[found["parent"][rows]] | sets[found["last"][rows]]
+    finally:
+        if collecting:
+            gc.enable()
+    counts = found["count"].astype(np.int64)
+    order = np.argsort(np.arange(len(counts)) - counts * len(counts))
+    table = {"support": counts / matrix.shape[0], "count": counts, "itemsets": sets}
+    return pd.DataFrame({name: column[order] for name, column in table.items()}, copy=False)
+
+
+def suggest_support(baskets: Iterable[Collection[Any]]) -> float:
+    """A round support to start from: the highest that gives 200 itemsets of two or more items.
+
+    It stops short of a support that gives over 10,000 itemsets or rests on very few baskets.
+    """
+    matrix, items = by_item(baskets)
+    suggestion, fewest_baskets = 1.0, np.clip(matrix.shape[0] // 20, 2, 5)
+    for support in ROUND_SUPPORTS:
+        found, singles = search(matrix, items, support, 64, len(items) + 10_000)
+        if len(found) > len(items) + 10_000 or support * matrix.shape[0] <= fewest_baskets - 1:
+            break
+        suggestion = support
+        if len(found) - len(singles) >= 200:
+            break
+    return suggestion
+
+
+def by_item(baskets: Iterable[Collection[Any]]) -> tuple[csc_array, list[Any]]:
+    rows, items = encode(baskets)
+    if not rows.shape[0]:
+        raise ValueError("There are no baskets. Give at least one list of items.")
+    matrix = rows.tocsc()
+    matrix.sum_duplicates()
+    return matrix, items
+
+
+def search(matrix: csc_array, items: list[Any], support: float, *limits: int) -> tuple:
+    """What the miner finds, and the frequent items in the order that it numbers them."""
+    min_count, counts = math.ceil(support * matrix.shape[0] * SLACK), np.diff(matrix.indptr)
+    # Ties go by name: the order in which a set yields its items changes from run to run.
+    kept = sorted(np.flatnonzero(counts >= min_count).tolist(), key=lambda j: repr(items[j]))
+    kept.sort(key=counts.tolist().__getitem__, reverse=True)
+    return mine(matrix[:, kept], min_count, *limits)[0], [items[j] for j in kept]
