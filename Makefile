@@ -3,7 +3,8 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 SPARK_NOTEBOOK := notebooks/11_scaling_out.ipynb
 NOTEBOOKS ?= $(filter-out $(SPARK_NOTEBOOK),$(sort $(wildcard notebooks/*.ipynb)))
-LEFT_OUT := @echo "Left out: $(SPARK_NOTEBOOK), which needs Java. make test-spark runs it."
+WITH_SPARK = $(if $(filter $(SPARK_NOTEBOOK),$(NOTEBOOKS)),spark)
+LEFT_OUT = $(if $(WITH_SPARK),,@echo "Left out: $(SPARK_NOTEBOOK), which needs Java. make test-spark runs it.")
 
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 ifneq ($(HELPERS_DATA),)
@@ -12,36 +13,64 @@ override HELPERS_DATA := $(shell $(PYTHON) -c "import os, sys; print(os.path.abs
 export HELPERS_DATA
 endif
 
-.PHONY: lab run test refresh lint bench data
+.PHONY: help lab run test test-spark test-platforms refresh lint bench links data real-data spark java
+.DELETE_ON_ERROR:
+.NOTPARALLEL:
 
-lab: data
-	$(BIN)/jupyter lab notebooks/00_start_here.ipynb $(LAB_FLAGS)
+help:
+	@sed -n 's/^\([a-z-]*\):.*## /make \1: /p' Makefile
 
-run: data
-	$(BIN)/python .tools/execute.py --into build/notebooks $(NOTEBOOKS)
+# The leading dash lets JupyterLab open without the data: some lessons need none.
+lab: .venv/dev.installed ## open the lessons in JupyterLab
+	-$(BIN)/python .tools/fetch_data.py
+	$(BIN)/jupyter lab --ip=127.0.0.1 --ServerApp.root_dir=. \
+		--LabApp.default_url=/lab/tree/notebooks/00_start_here.ipynb \
+		$(if $(filter 0,$(shell id -u)),--allow-root) $(LAB_FLAGS)
+
+run: data .venv/site.installed $(WITH_SPARK) ## run the lessons and write them as a site in build/site
+	$(BIN)/python .tools/build_site.py --into build/site $(NOTEBOOKS)
 	$(LEFT_OUT)
 
-test: data
+test: data $(WITH_SPARK) ## run the unit tests, and check every stored output
 	$(LEFT_OUT)
 	$(BIN)/python -m pytest -q --nbval tests $(NOTEBOOKS)
 
-refresh: .venv/dev.installed
-	$(BIN)/python .tools/fetch_data.py --real
-	$(BIN)/python .tools/execute.py --into notebooks $(NOTEBOOKS)
+test-spark: data spark ## check lesson 11 on a local Spark, then on two executors
+	$(BIN)/python -m pytest -q --nbval $(SPARK_NOTEBOOK) tests/spark
 
-lint: .venv/dev.installed
-	$(BIN)/ruff check . .tools
-	$(BIN)/ruff format --check . .tools
+# make passes NOTEBOOKS on only if you set it. Otherwise the tests take every notebook.
+test-platforms: data java .venv/site.installed .venv/platforms.installed ## check JupyterLab, the site, conda, Colab and installs
+	@test -n "$(CHROMIUM)" || sh .tools/require.sh chromium chromium
+	$(BIN)/python -m pytest -q tests/platforms $(PYTEST_FLAGS)
+
+refresh: real-data $(WITH_SPARK) ## run the lessons in place, storing their outputs
+	$(BIN)/python .tools/execute.py --into notebooks $(NOTEBOOKS)
+	$(LEFT_OUT)
+
+lint: .venv/dev.installed ## ruff and mypy
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bench: data .venv/peers.installed
+bench: data .venv/peers.installed ## time the package against other libraries
 	$(BIN)/python -m benchmarks $(JOBS)
+
+links: .venv/dev.installed ## write the Colab and Binder links, for REPO=owner/name or the git remote
+	$(BIN)/python .tools/links.py --repo "$(REPO)" --branch "$(BRANCH)"
 
 data: .venv/dev.installed
 	$(BIN)/python .tools/fetch_data.py
 
+real-data: .venv/dev.installed
+	$(BIN)/python .tools/fetch_data.py --real
+
+spark: java .venv/spark.installed
+
+java:
+	@test -n "$(JAVA_HOME)" || sh .tools/require.sh java openjdk-17-jre-headless
+
 .venv/pyvenv.cfg:
-	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Python 3.11 or later is needed: make PYTHON=python3.12 ...')"
+	@$(PYTHON) -c "import sys; sys.exit('Python 3.11 or later is needed: make PYTHON=python3.12 ...' if sys.version_info < (3, 11) else 0)"
 	$(PYTHON) -m venv .venv
 
 .venv/%.installed: pyproject.toml requirements.lock | .venv/pyvenv.cfg

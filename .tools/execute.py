@@ -13,6 +13,9 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 def execute(path: Path) -> nbformat.NotebookNode:
     """The notebook as run from the top, less whatever would differ between two equal runs."""
+    started = time.perf_counter()
+    environment = os.environ | {"TQDM_DISABLE": "1"}  # a bar depends on the machine's speed
+    environment.pop("MPLBACKEND", None)
     notebook = nbformat.read(path, as_version=4)
     NotebookClient(
         notebook,
@@ -21,11 +24,12 @@ def execute(path: Path) -> nbformat.NotebookNode:
         record_timing=False,
         store_widget_state=False,
         resources={"metadata": {"path": path.parent}},
-    ).execute()
+    ).execute(env=environment)
     notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs = tidy(cell.outputs)
+    print(f"{path.name}: {time.perf_counter() - started:.0f} s", flush=True)
     return notebook
 
 
@@ -46,10 +50,6 @@ if __name__ == "__main__":
     parser.add_argument("--into", type=Path, required=True)
     parser.add_argument("notebooks", type=Path, nargs="+")
     arguments = parser.parse_args()
-    os.environ["TQDM_DISABLE"] = "1"
-    os.environ.pop("MPLBACKEND", None)
     arguments.into.mkdir(parents=True, exist_ok=True)
     for path in arguments.notebooks:
-        started = time.perf_counter()
         nbformat.write(execute(path), arguments.into / path.name)
-        print(f"{path.name}: {time.perf_counter() - started:.0f} s", flush=True)
