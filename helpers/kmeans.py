@@ -1,0 +1,199 @@
+"""k-means: its steps in plain NumPy, and scikit-learn's version made safe for a real table."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import cdist
+from sklearn import config_context
+from sklearn.cluster import KMeans
+from sklearn.metrics import silhouette_score
+from sklearn.preprocessing import StandardScaler
+
+from helpers.progress import progress
+
+RESTART_ROWS, SILHOUETTE_ROWS = 10_000, 4_000  # on longer tables, these two jobs use a sample
+ID_NAME = r"^id\b|\b(user|customer|order|item|product|u)?id$|\b(zip|post(al)?) ?(code)?$|phone$|号$"
+SERIAL_NAME = r"\b(no|nr|num|number|code|key|ref|account)$|^(index|row|unnamed \d+|)$|码$"
+MEASURE_NAME = r"\b(year|month|week|day|hour|time|age|price|cost|amount|size|score|x|y)s?\b|年|价"
+
+
+def assign(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
+    """Label each point with the number of its nearest centre."""
+    return cdist(points, centres, "sqeuclidean").argmin(axis=1)
+
+
+def update(points: np.ndarray, labels: np.ndarray, k: int) -> np.ndarray:
+    """Move each centre to the mean of its points. One with no points takes the worst served."""
+    centres = pd.DataFrame(points, dtype=float).groupby(labels).mean()
+    for empty in np.setdiff1d(range(k), labels):
+        centres.loc[empty] = points[cdist(points, centres).min(axis=1).argmax()]
+    return centres.sort_index().to_numpy()
+
+
+def inertia(points: np.ndarray, centres: np.ndarray) -> float:
+    """The sum of the squared distances from each point to its nearest centre."""
+    return float(cdist(points, centres, "sqeuclidean").min(axis=1).sum())
+
+
+def lloyd(points: Any, start: Any) -> list[np.ndarray]:
+    """Assign and update until no point changes group. Returns the centres at every step."""
+    points, history = _matrix(points), [_matrix(start)]
+    _check_ks(points, [len(start)])
+    labels, before = assign(points, history[-1]), np.full(len(points), -1)
+    while (labels != before).any():
+        history.append(update(points, labels, len(start)))
+        labels, before = assign(points, history[-1]), labels
+    return history
+
+
+def measurements(table: Any, columns: Iterable[Any] | None = None) -> pd.DataFrame:
+    """The columns that measure something, or those named, as floats with NaN for a blank.
+
+    Prints what it leaves out, and keeps each reason in the result's `attrs["left_out"]`.
+    """
+    frame, left_out, used = pd.DataFrame(table).infer_objects(), {}, []
+    if columns is not None:
+        if missing := [name for name in columns if name not in frame]:
+            raise ValueError(f"There is no column {missing}. Choose from {list(frame)}.")
+        frame = frame[list(columns)]
+    guess = columns is None and isinstance(table, pd.DataFrame) and frame.shape[1] > 1
+    for position, (name, values) in enumerate(frame.items()):
+        if not pd.api.types.is_numeric_dtype(values):
+            left_out[name] = "not numbers"
+        elif guess and values.isna().mean() > 0.5:
+            left_out[name] = "mostly blank"
+        elif guess and _is_id(values.dropna().astype(float), first=position == 0):
+            left_out[name] = "an id"
+        else:
+            used.append(position)
+    reasons = ", ".join(f"{name} ({why})" for name, why in left_out.items())
+    if not used or frame.empty:
+        raise ValueError(f"Nothing to measure: {reasons or 'no rows'}. Name numeric `columns`.")
+    numbers = frame.iloc[:, used].astype(float).replace([np.inf, -np.inf], np.nan)
+    numbers.attrs["left_out"] = left_out
+    if left_out:
+        print(f"Using {', '.join(map(str, numbers))}. Left out: {reasons}.")
+    return numbers
+
+
+def _is_id(values: pd.Series, first: bool) -> bool:
+    """Whole numbers that are named like an id, or that just count the rows."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", str(values.name)).lower().strip()
+    if (values != values.round()).any():
+        return False
+    counts_rows = len(values) >= 5 and values.max() - values.min() == len(values) - 1
+    counts_rows &= (first or values.min() in (0, 1)) and not re.search(MEASURE_NAME, words)
+    serial = (counts_rows or re.search(SERIAL_NAME, words)) and values.is_unique
+    return bool(serial or re.search(ID_NAME, words))
+
+
+@dataclass(repr=False)
+class Clustering:
+    """Groups are numbered from the largest. Distances are in standard deviations if scaled."""
+
+    labels_: np.ndarray  # one for each row of the table; -1 if the row has a blank
+    distances_: np.ndarray  # from each row to its centre; NaN if the row has a blank
+    inertia_: float
+    cluster_centers_: np.ndarray  # in the table's units
+    data_: pd.DataFrame  # the columns used, as `measurements` gives them
+
+    def describe(self) -> pd.DataFrame:
+        """Each group's size, its centre, and up to three columns that set it apart."""
+        rows = self.data_[self.labels_ >= 0]
+        centres = pd.DataFrame(self.cluster_centers_, columns=rows.columns)
+        words = []
+        for gaps in StandardScaler().fit(rows.to_numpy()).transform(self.cluster_centers_):
+            marked = [j for j in np.argsort(-abs(gaps), kind="stable")[:3] if abs(gaps[j]) > 0.4]
+            traits = [f"{'high' if gaps[j] > 0 else 'low'} {rows.columns[j]}" for j in marked]
+            words.append(", ".join(traits) or "near the average")
+        summary = pd.DataFrame({"rows": np.bincount(self.labels_ + 1)[1:], "description": words})
+        return pd.concat([summary, centres], axis=1).rename_axis("group")
+
+
+def cluster(
+    table: Any,
+    k: int,
+    scale: bool = True,
+    columns: Iterable[Any] | None = None,
+    n_init: int = 30,
+    random_state: int | None = 0,
+) -> Clustering:
+    """The best of `n_init` runs of k-means on the table's `measurements`."""
+    data, complete, points = _prepare(table, [k], scale, columns)
+    found = _fit(points, k, n_init, random_state).labels_
+    found = pd.factorize(found)[0]  # so that groups of equal size keep the table's order
+    found = np.argsort(np.argsort(-np.bincount(found), kind="stable"))[found]
+    labels, distances = np.full(len(data), -1), np.full(len(data), np.nan)
+    points -= update(points, found, k)[found]
+    labels[complete], distances[complete] = found, np.sqrt(np.einsum("ij,ij->i", points, points))
+    centres = data.groupby(labels).mean().loc[0:].to_numpy()
+    return Clustering(labels, distances, float(np.nansum(distances**2)), centres, data)
+
+
+def choose_k(
+    table: Any,
+    ks: Iterable[int] = range(2, 9),
+    scale: bool = True,
+    columns: Iterable[Any] | None = None,
+    n_init: int = 30,
+    random_state: int | None = 0,
+) -> pd.DataFrame:
+    """The `inertia` and `silhouette` for each k. The higher the silhouette, the cleaner the cut."""
+    ks, scores = list(ks), []
+    _, _, points = _prepare(table, ks, scale, columns)
+    sample = np.random.default_rng(random_state).permutation(len(points))[:SILHOUETTE_ROWS]
+    for k in progress(ks, "Choosing k"):
+        model, silhouette = _fit(points, k, n_init, random_state), np.nan
+        rows = np.union1d(sample, np.unique(model.labels_, return_index=True)[1])  # miss no group
+        if 1 < k < len(rows):
+            with config_context(working_memory=8):  # MB: small blocks of distances are faster
+                silhouette = silhouette_score(points[rows], model.labels_[rows])
+        scores.append((model.inertia_, silhouette))
+    return pd.DataFrame(scores, pd.Index(ks, name="k"), ["inertia", "silhouette"])
+
+
+def _prepare(table: Any, ks: list[int], scale: bool, columns: Any) -> tuple[Any, Any, np.ndarray]:
+    """The measurements, which of their rows are complete, and those rows as centred points."""
+    data = measurements(table, columns)
+    complete = data.notna().all(axis=1).to_numpy()
+    if not complete.all():
+        print(f"Left out {(~complete).sum():,} of {len(data):,} rows for a blank or infinite cell.")
+    points = data.to_numpy()[complete]
+    _check_ks(points, ks)
+    points -= points[0].copy()  # a large offset would swamp the digits that matter
+    return data, complete, StandardScaler(copy=False, with_std=scale).fit_transform(points)
+
+
+def _fit(points: np.ndarray, k: int, n_init: int, random_state: int | None) -> KMeans:
+    """On a long table, the restarts run on a sample and only their winner sees every row."""
+    if len(points) <= RESTART_ROWS:
+        return KMeans(k, n_init=n_init, tol=0, random_state=random_state).fit(points)
+    # Far points are drawn more often and weighted less, so that a small, far group is not missed.
+    odds = np.einsum("ij,ij->i", points, points) + np.finfo(float).tiny
+    odds = (odds / odds.sum() + 1 / len(odds)) / 2
+    rows = np.random.default_rng(random_state).choice(len(points), RESTART_ROWS, p=odds)
+    model = KMeans(k, n_init=n_init, random_state=random_state)
+    model.fit(points[rows], sample_weight=1 / odds[rows])
+    for _ in progress(range(10), "Clustering"):
+        model = KMeans(k, init=model.cluster_centers_, max_iter=30, copy_x=False).fit(points)
+        if model.n_iter_ < 30:
+            break
+    return model
+
+
+def _matrix(values: Any) -> np.ndarray:
+    matrix = np.asarray(values, dtype=float).reshape(len(values), -1)
+    if len(blank := np.argwhere(~np.isfinite(matrix))):
+        raise ValueError(f"Row {blank[0, 0]}, column {blank[0, 1]} is blank: fill it or drop it.")
+    return matrix
+
+
+def _check_ks(points: np.ndarray, ks: list[int]) -> None:
+    if not ks or not all(isinstance(k, int | np.integer) and 1 <= k <= 1000 for k in ks):
+        raise ValueError(f"k must be a whole number from 1 to 1,000, not {ks}.")
+    if all((n := len(pd.DataFrame(p).drop_duplicates())) < max(ks) for p in (points[:999], points)):
+        raise ValueError(f"{n} distinct points cannot make {max(ks)} groups. Choose a smaller k.")
