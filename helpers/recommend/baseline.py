@@ -3,37 +3,44 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from helpers.recommend.base import Recommender, rows_of
+from helpers.recommend.base import Recommender
 
 
-def shrunk_means(groups: np.ndarray, values: np.ndarray, size: int, penalty: float) -> np.ndarray:
-    """Each group's mean, as if it also held `penalty` zeros."""
-    counts = np.bincount(groups, minlength=size) + penalty
-    return np.bincount(groups, values, minlength=size) / np.where(counts, counts, 1)
+def require_at_least(least: float, **settings: float) -> None:
+    for name, value in settings.items():
+        if not isinstance(value, int | float | np.number) or not least <= value < np.inf:
+            raise ValueError(f"{name} must be a number of at least {least}, not {value!r}.")
+
+
+def row_of(table: csr_array, row: int) -> tuple[np.ndarray, np.ndarray]:
+    own = slice(table.indptr[row], table.indptr[row + 1])
+    return table.indices[own], table.data[own]
+
+
+def shrunk_mean(total: np.ndarray, count: np.ndarray | int, penalty: float) -> np.ndarray:
+    """A mean, as if `penalty` zeros had been counted too. The mean of nothing is 0."""
+    return total / np.maximum(count + penalty, 1e-300)
 
 
 class Baseline(Recommender):
-    """Predicts mean + the user's bias + the item's bias. An unknown id has a bias of 0.
-
-    Minimises the squared error plus `penalty` times the squared biases.
-    """
+    """Predicts mean + user bias + item bias (0 if unknown), by least squares with a `penalty`."""
 
     def __init__(self, penalty: float = 5.0) -> None:
         self.penalty = penalty
 
     def _fit(self, ratings: csr_array) -> None:
-        users, items, surplus = rows_of(ratings), ratings.indices, ratings.data - self.mean_
-        n_users, n_items = ratings.shape
-        self.user_bias_ = np.zeros(n_users)
-        for _ in range(10):
-            left = surplus - self.user_bias_[users]
-            self.item_bias_ = shrunk_means(items, left, n_items, self.penalty)
-            left = surplus - self.item_bias_[items]
-            self.user_bias_ = shrunk_means(users, left, n_users, self.penalty)
+        require_at_least(0, penalty=self.penalty)
+        rated = csr_array((np.ones(ratings.nnz), ratings.indices, ratings.indptr), ratings.shape)
+        raters, seen = rated.sum(0), rated.sum(1)
+        to_item, by_user = ratings.sum(0) - self.mean_ * raters, ratings.sum(1) - self.mean_ * seen
+        self.user_bias_ = np.zeros(ratings.shape[0])
+        for _ in range(30):  # each side's best biases, given the other side's
+            self.item_bias_ = shrunk_mean(to_item - self.user_bias_ @ rated, raters, self.penalty)
+            self.user_bias_ = shrunk_mean(by_user - rated @ self.item_bias_, seen, self.penalty)
 
     def _score_pairs(self, users: np.ndarray, items: np.ndarray) -> np.ndarray:
         return self.mean_ + self.user_bias_[users] + self.item_bias_[items]
 
     def _score_newcomer(self, items: np.ndarray, ratings: np.ndarray) -> np.ndarray:
         usual = self.mean_ + self.item_bias_
-        return usual + shrunk_means(np.zeros_like(items), ratings - usual[items], 1, self.penalty)
+        return usual + shrunk_mean(np.sum(ratings - usual[items]), len(items), self.penalty)
