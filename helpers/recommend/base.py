@@ -48,7 +48,7 @@ class Recommender(RegressorMixin, BaseEstimator):
     def _clip(self, scores: np.ndarray) -> np.ndarray:
         if not np.isfinite(scores).all():
             raise ValueError("The model diverged: its scores are not finite. Rescale the ratings.")
-        return np.clip(scores, *self.range_).astype(float)
+        return (np.clip(scores, *self.range_) if self.predicts_ratings else scores).astype(float)
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn from two columns (user, item) and their ratings. A pair's last rating counts."""
@@ -83,13 +83,16 @@ class Recommender(RegressorMixin, BaseEstimator):
         """The best `n` items that `user` has not rated. An unknown user gets everyone's list."""
         check_is_fitted(self)
         row = _find(self.users_, pd.Index([user]), "user")[0]
-        rated = self.ratings_.indices[self.ratings_.indptr[row] : self.ratings_.indptr[row + 1]]
-        return self._best(self._score_user(row), rated, n)
+        return self._best(self._score_user(row), self._rated_by(row)[0], n)
 
     def recommend_new(self, ratings: Mapping[Any, float], n: int = 10) -> pd.DataFrame:
         """The best `n` items for someone new, from their `{item: rating}`, without refitting."""
         items, values = self._newcomer(ratings)
         return self._best(self._score_newcomer(items, values), items, n)
+
+    def _rated_by(self, user: int) -> tuple[np.ndarray, np.ndarray]:
+        stored = slice(*self.ratings_.indptr[user : user + 2])
+        return self.ratings_.indices[stored], self.ratings_.data[stored]
 
     def _positions(self, X: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         check_is_fitted(self)
