@@ -6,9 +6,11 @@ from scipy.sparse import csr_array
 
 from helpers.progress import progress
 from helpers.recommend.base import Recommender, rows_of
+from helpers.recommend.baseline import require_at_least
 
 RATINGS_AT_ONCE = 1_000_000  # the stop button works only between calls to compiled code
-DIVERGED = 1.2  # a training RMSE this many times that of guessing the mean
+MOST_FACTORS = 150_000_000  # over all users and items: about 2 GB while fitting
+STARS_SD = 1.125  # the standard deviation of MovieLens ratings
 
 
 @njit(cache=True, fastmath={"reassoc", "contract"})
@@ -44,8 +46,8 @@ class MatrixFactorization(Recommender):
     """Predicts mean + the user's bias + the item's bias + the dot product of their factors.
 
     Minimises, summed over ratings, the squared error plus `penalty` times the squares of the
-    biases and factors involved. It descends on standardised ratings, so that one set of
-    settings suits any rating scale. An unknown id has a bias and factors of 0.
+    biases and factors involved. Ratings are first rescaled to spread as stars do, so the usual
+    settings suit any scale. An unknown id has a bias and factors of 0.
     """
 
     def __init__(
@@ -53,7 +55,7 @@ class MatrixFactorization(Recommender):
         n_factors: int = 100,
         n_epochs: int = 50,
         learning_rate: float = 0.01,
-        penalty: float = 0.08,
+        penalty: float = 0.09,
         initial_sd: float = 0.02,
         random_state: int | None = 0,
     ) -> None:
@@ -62,8 +64,10 @@ class MatrixFactorization(Recommender):
         self.initial_sd, self.random_state = initial_sd, random_state
 
     def _fit(self, ratings: csr_array) -> None:
+        self._check_settings(sum(ratings.shape))
         rng = np.random.default_rng(self.random_state)
-        self.scale_ = float(ratings.data.std()) or 1.0
+        spread = float(ratings.data.std()) or 1.0
+        self.scale_ = spread / STARS_SD
         order = rng.permutation(ratings.nnz)  # once: a shuffle costs as much as an epoch
         # Unsigned positions and single precision each make the loop faster.
         users, items = (ids.astype(np.uint32)[order] for ids in (rows_of(ratings), ratings.indices))
@@ -79,15 +83,21 @@ class MatrixFactorization(Recommender):
         for _ in progress(range(self.n_epochs), "Epochs"):
             total = sum(sgd_epoch(users[s], items[s], surplus[s], *state) for s in parts)
             self.history_.append(self.scale_ * (total / ratings.nnz) ** 0.5)
-            if not self.history_[-1] < DIVERGED * self.scale_:
-                raise ValueError(
-                    "The descent diverged. Lower learning_rate or, if the ratings are skewed "
-                    "counts, take their logarithms."
-                )
+            if not self.history_[-1] < 1.2 * spread:  # NaN, or far worse than guessing the mean
+                cure = "Lower learning_rate or, if the ratings are counts, take their logarithms."
+                raise ValueError(f"The descent diverged. {cure}")
         self.user_bias_, self.item_bias_ = (self.scale_ * b.astype(float) for b in biases)
-        self.user_factors_, self.item_factors_ = (
-            self.scale_**0.5 * f.astype(float) for f in (P, Q)
-        )
+        self.user_factors_ = P * np.sqrt(self.scale_)
+        self.item_factors_ = Q * np.sqrt(self.scale_)
+
+    def _check_settings(self, n_ids: int) -> None:
+        for name, least in ("n_factors", 0), ("n_epochs", 1):
+            if not isinstance(value := getattr(self, name), int | np.integer) or value < least:
+                raise ValueError(f"{name} must be a whole number from {least} up, not {value!r}.")
+        require_at_least(1e-12, learning_rate=self.learning_rate)
+        require_at_least(0, penalty=self.penalty, initial_sd=self.initial_sd)
+        if self.n_factors > (most := MOST_FACTORS // n_ids):
+            raise ValueError(f"The factors would need over 2 GB. Lower n_factors to {most}.")
 
     def _score_pairs(self, users: np.ndarray, items: np.ndarray) -> np.ndarray:
         taste = np.vecdot(self.user_factors_[users], self.item_factors_[items])
@@ -102,6 +112,7 @@ class MatrixFactorization(Recommender):
         usual = self.mean_ + self.item_bias_
         features = np.c_[np.ones(len(usual)), self.item_factors_ / self.scale_**0.5]
         rated = features[items]
-        ridge = (self.penalty * len(items) + 1) * np.eye(self.n_factors + 1)
+        # The 3 stops a handful of ratings from being taken at their word.
+        ridge = (self.penalty * len(items) + 3) * np.eye(self.n_factors + 1)
         taste = np.linalg.solve(rated.T @ rated + ridge, rated.T @ (ratings - usual[items]))
         return usual + features @ taste
