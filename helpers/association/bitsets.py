@@ -26,79 +26,77 @@ def project(item: int, holders: Array, baskets: tuple, stack: Array, limits: tup
     """Stack the item's frequent partners, then the item, with a bit for each of its holders."""
     starts, contents, tally, row_of = baskets  # each basket lists its commonest item first
     min_count, max_len, _ = limits
-    top = 0
-    for basket in holders:
-        for at in range(starts[basket], starts[basket + 1]):
-            other = contents[at]
-            if other == item:
-                break
+    n_partners = 0
+    for basket in holders:  # first pass: which commoner items are with it often enough?
+        at = starts[basket]
+        while contents[at] != item:
+            other, at = contents[at], at + 1
             tally[other] += 1
             if tally[other] == min_count:
-                stack[top], row_of[other], top = other, top, top + 1
-    stack[top], row_of[item] = item, top
-    bits = np.empty(((top + 2) * max_len, (len(holders) + 63) // 64), np.int64)
-    bits[: top + 1] = 0
-    for bit, basket in enumerate(holders):
-        for at in range(starts[basket], starts[basket + 1]):
-            other = contents[at]
+                stack[n_partners], row_of[other] = other, n_partners
+                n_partners += 1
+    bits = np.empty(((n_partners + 2) * max_len, (len(holders) + 63) // 64), np.int64)
+    stack[n_partners], bits[:n_partners], bits[n_partners] = item, 0, ~0
+    for bit, basket in enumerate(holders):  # second pass: in which of its baskets?
+        at = starts[basket]
+        while contents[at] != item:
+            other, at = contents[at], at + 1
             tally[other] = 0
-            bits[row_of[other], bit // 64] |= 1 << (bit % 64)
-            if other == item:
-                break
-    for row in range(top + 1):
-        row_of[stack[row]] = -1  # the last row takes the bits that nobody wants
-    return bits, top
+            if row_of[other] >= 0:
+                bits[row_of[other], bit // 64] |= 1 << (bit % 64)
+    for row in range(n_partners):
+        row_of[stack[row]] = -1
+    return bits, n_partners
 
 
 @njit(cache=True)
 def grow(bits: Array, stack: Array, found: Array, state: tuple, limits: tuple) -> tuple:
     """Pop an itemset, join it with each sibling below it, and push the frequent unions."""
-    bottom, top, n_found, work = state
+    n_partners, top, n_found, work = state
     min_count, max_len, max_itemsets = limits
     popped, end_of_turn = bits[-1], work + WORDS_PER_TURN
-    while top > bottom and n_found <= max_itemsets and work < end_of_turn:
+    while top > n_partners and n_found <= max_itemsets and work < end_of_turn:
         top = eldest = top - 1
         this = stack[top]
         if found[this].length == max_len:
             continue
-        for word in range(len(popped)):
+        for word in range(len(popped)):  # its row is about to be reused
             popped[word] = bits[top, word]
         while eldest > 0 and found[stack[eldest - 1]].parent == found[this].parent:
             eldest -= 1
         for sibling in range(eldest, top):
             count = 0
             for word in range(len(popped)):
-                bits[top, word] = both = popped[word] & bits[sibling, word]
-                count += popcount(both)
+                bits[top, word] = in_both = popped[word] & bits[sibling, word]
+                count += popcount(in_both)
             work += len(popped)
             if count >= min_count:
                 union = found[n_found]
                 union.parent, union.last = this, found[stack[sibling]].last
                 union.count, union.length = count, found[this].length + 1
                 stack[top], top, n_found = n_found, top + 1, n_found + 1
-    return bottom, top, n_found, work
+    return top, n_found, work
 
 
 def mine(matrix: csc_array, min_count: int, max_len: int, max_itemsets: int) -> tuple[Array, int]:
-    """The `ITEMSET`s (more than `max_itemsets` if it gave up), and how many words it joined.
+    """The itemsets and the number of words joined, for a column per frequent item, commonest first.
 
-    `matrix` is baskets by frequent items, commonest item first.
+    Over `max_itemsets` itemsets means that it gave up.
     """
     n_found = n_items = matrix.shape[1]
-    # A longer itemset has too many subsets anyway, and the bound keeps the stack small.
-    max_len = min(max_len, max_itemsets.bit_length() + 1)
+    max_len = min(max_len, max_itemsets.bit_length() + 1)  # a longer set has too many subsets
     found = np.empty(max_itemsets + n_items + 1, ITEMSET)
-    found[:n_items] = [(-1, item, count, 1) for item, count in enumerate(np.diff(matrix.indptr))]
-    rows, holders = matrix.tocsr(), matrix.indices.astype(np.uint32)
+    found[:n_items] = [(-1, item, n, 1) for item, n in enumerate(np.diff(matrix.indptr).tolist())]
+    rows, holders, ends = matrix.tocsr(), matrix.indices.astype(np.uint32), matrix.indptr.tolist()
     scratch = np.zeros(n_items, np.int32), np.full(n_items, -1, np.int32)
     baskets = rows.indptr.astype(np.uint32), rows.indices.astype(np.uint32), *scratch
-    stack, ends = np.empty((n_items + 1) * max_len, np.uint32), matrix.indptr.tolist()
+    stack = np.empty((n_items + 1) * max_len, np.uint32)
     limits, work = (min_count, max_len, max_itemsets), 0
-    for item in progress(range(n_items - 1, 0, -1), "Mining itemsets"):
+    for item in progress(range(n_items - 1 if max_len > 1 else 0, 0, -1), "Mining itemsets"):
         bits, bottom = project(item, holders[ends[item] : ends[item + 1]], baskets, stack, limits)
         top = bottom + 1
         while top > bottom:
-            _, top, n_found, work = grow(bits, stack, found, (bottom, top, n_found, work), limits)
+            top, n_found, work = grow(bits, stack, found, (bottom, top, n_found, work), limits)
             if n_found > max_itemsets:
                 return found[:n_found], work
     return found[:n_found], work

@@ -2,7 +2,6 @@
 
 import gc
 import math
-from collections.abc import Collection, Iterable
 from numbers import Integral, Real
 from typing import Any
 
@@ -10,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csc_array
 
-from helpers.association.baskets import encode
+from helpers.association.baskets import Baskets, encode
 from helpers.association.bitsets import mine
 
 SLACK = 1 - 1e-12  # 0.14 * 50 is 7.000000000000001 in floating point, yet 7 of 50 must pass
@@ -19,19 +18,13 @@ ROUND_SUPPORTS += [step / 10**power for power in range(2, 8) for step in (30, 20
 
 
 def frequent_itemsets(
-    baskets: Iterable[Collection[Any]],
-    min_support: float,
-    max_len: int | None = None,
-    max_itemsets: int = 2_000_000,
+    baskets: Baskets, min_support: float, max_len: int | None = None, max_itemsets: int = 2_000_000
 ) -> pd.DataFrame:
     """Every set of items in at least the fraction `min_support` of baskets, commonest first."""
     if not (isinstance(min_support, Real) and 0 < min_support <= 1):
         raise ValueError(f"min_support is a fraction above 0 and up to 1, not {min_support!r}.")
-    for limit in max_itemsets, 1 if max_len is None else max_len:
-        if not isinstance(limit, Integral) or limit < 1:
-            raise ValueError(f"max_len and max_itemsets are whole numbers from 1, not {limit!r}.")
     matrix, items = by_item(baskets)
-    found, singles = search(matrix, items, min_support, int(max_len or 64), int(max_itemsets))
+    found, singles = search(matrix, items, min_support, max_len, max_itemsets)
     if len(found) > max_itemsets:
         raise ValueError(
             f"There are over {max_itemsets:,} frequent itemsets. Raise min_support from "
@@ -54,16 +47,16 @@ def frequent_itemsets(
     return pd.DataFrame({name: column[order] for name, column in table.items()}, copy=False)
 
 
-def suggest_support(baskets: Iterable[Collection[Any]]) -> float:
+def suggest_support(baskets: Baskets, max_len: int | None = None) -> float:
     """A round support to start from: the highest that gives 200 itemsets of two or more items.
 
     It stops short of a support that gives over 10,000 itemsets or rests on very few baskets.
     """
     matrix, items = by_item(baskets)
-    suggestion, fewest_baskets = 1.0, np.clip(matrix.shape[0] // 20, 2, 5)
+    suggestion, too_few_baskets = 1.0, np.clip(matrix.shape[0] // 25, 1, 4)
     for support in ROUND_SUPPORTS:
-        found, singles = search(matrix, items, support, 64, len(items) + 10_000)
-        if len(found) > len(items) + 10_000 or support * matrix.shape[0] <= fewest_baskets - 1:
+        found, singles = search(matrix, items, support, max_len, 10_000)
+        if len(found) > 10_000 or support * matrix.shape[0] * SLACK <= too_few_baskets:
             break
         suggestion = support
         if len(found) - len(singles) >= 200:
@@ -71,7 +64,8 @@ def suggest_support(baskets: Iterable[Collection[Any]]) -> float:
     return suggestion
 
 
-def by_item(baskets: Iterable[Collection[Any]]) -> tuple[csc_array, list[Any]]:
+def by_item(baskets: Baskets) -> tuple[csc_array, list[Any]]:
+    """For each item, the baskets that hold it, once each."""
     rows, items = encode(baskets)
     if not rows.shape[0]:
         raise ValueError("There are no baskets. Give at least one list of items.")
@@ -80,10 +74,20 @@ def by_item(baskets: Iterable[Collection[Any]]) -> tuple[csc_array, list[Any]]:
     return matrix, items
 
 
-def search(matrix: csc_array, items: list[Any], support: float, *limits: int) -> tuple:
+def search(matrix: csc_array, items: list, support: float, max_len: int | None, most: int) -> tuple:
     """What the miner finds, and the frequent items in the order that it numbers them."""
+    limits = 64 if max_len is None else max_len, most
+    if not all(isinstance(limit, Integral) and limit > 0 for limit in limits):
+        raise ValueError(f"max_len and max_itemsets count from 1. Got {max_len!r} and {most!r}.")
     min_count, counts = math.ceil(support * matrix.shape[0] * SLACK), np.diff(matrix.indptr)
     # Ties go by name: the order in which a set yields its items changes from run to run.
     kept = sorted(np.flatnonzero(counts >= min_count).tolist(), key=lambda j: repr(items[j]))
     kept.sort(key=counts.tolist().__getitem__, reverse=True)
-    return mine(matrix[:, kept], min_count, *limits)[0], [items[j] for j in kept]
+    matrix, singles = matrix[:, kept], [items[j] for j in kept]
+    if matrix.shape[0] > 100_000:
+        # An explosion shows much sooner in a sample, held to a bar too high to pass by chance.
+        sample = matrix[np.random.default_rng(0).random(matrix.shape[0]) < 1 / 32]
+        bar = math.ceil(min_count / 32 + 5 * math.sqrt(min_count / 32) + 2)
+        if len(found := mine(sample, bar, *map(int, limits))[0]) > most:
+            return found, singles
+    return mine(matrix, min_count, *map(int, limits))[0], singles

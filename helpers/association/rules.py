@@ -24,10 +24,8 @@ def association_rules(
     count = itemsets.get("count", itemsets["support"]).to_numpy(float)
     if not ((support > 0) & (support <= 1) & (count > 0)).all():
         raise ValueError("Each itemset's support must be a fraction above 0 and up to 1.")
-    if any(isinstance(itemset, str | float) for itemset in itemsets["itemsets"].iloc[:1]):
-        raise ValueError("The itemsets are text. Give them as sets, not as as_text shows them.")
+    matrix, items = encode(itemsets["itemsets"].tolist())
     sets = np.fromiter(map(frozenset, itemsets["itemsets"].tolist()), object)
-    matrix, items = encode(sets)
     # A set's key is the sum of its items' random tags, so taking an item out is a subtraction.
     tags = np.random.default_rng(0).integers(2**64, size=len(items), dtype=np.uint64)
     keys, lengths = matrix @ tags, np.diff(matrix.indptr)
