@@ -1,7 +1,6 @@
 """Measures of ranked lists, each a mean over the users who have a relevant item."""
 
-from collections.abc import Collection, Mapping
-from itertools import islice
+from collections.abc import Collection, Mapping, Set
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ import pandas as pd
 from helpers.progress import progress
 
 ItemsByUser = Mapping[Any, Collection[Any]]
+RANKED = list | tuple | range | np.ndarray | pd.Series | pd.Index | pd.api.extensions.ExtensionArray
 
 
 def precision_at_k(lists: ItemsByUser, relevant: ItemsByUser, k: int = 10) -> float:
@@ -34,10 +34,8 @@ def ndcg_at_k(lists: ItemsByUser, relevant: ItemsByUser, k: int = 10) -> float:
 
 def evaluate_lists(model: Any, test: pd.DataFrame, k: int = 10) -> dict[str, float]:
     """Score a fitted recommender's top `k` for each user in `test`, where every row is relevant."""
-    relevant = test.groupby("user", observed=True)["item"].agg(list).to_dict()
-    lists = {
-        user: model.recommend(user, k)["item"].tolist() for user in progress(relevant, "Lists")
-    }
+    relevant = test["item"].astype(object).groupby(test["user"], observed=True).agg(list).to_dict()
+    lists = {user: model.recommend(user, k)["item"].tolist() for user in progress(relevant, "Top")}
     measures = {"precision": precision_at_k, "recall": recall_at_k, "ndcg": ndcg_at_k}
     return {name: measure(lists, relevant, k) for name, measure in measures.items()}
 
@@ -46,15 +44,16 @@ def _hits(lists: ItemsByUser, relevant: ItemsByUser, k: int) -> tuple[np.ndarray
     """A users-by-places table of hits, and each user's number of relevant items."""
     if not isinstance(k, int | np.integer) or k < 1:
         raise ValueError(f"k is the length of the list: a whole number from 1 up, not {k!r}.")
-    for given, unfit in (lists, str | set | pd.DataFrame), (relevant, str | pd.DataFrame):
-        by_user = isinstance(given, Mapping | pd.Series)
-        if not by_user or any(isinstance(items, unfit) for _, items in given.items()):
+    for given, kinds in (lists, RANKED), (relevant, RANKED | Set):
+        if not hasattr(given, "items") or not all(isinstance(v, kinds) for _, v in given.items()):
             raise ValueError("Give a list of items for each user, as in {'ann': ['a', 'b']}.")
     wanted = {user: set(items) for user, items in relevant.items() if len(items)}
     if not any(user in lists for user in wanted):
         raise ValueError("No user has both a list and a relevant item. Check that the ids match.")
     hits = np.zeros((len(wanted), k), dtype=bool)
     for row, (user, items) in enumerate(wanted.items()):
-        ranked = list(islice(lists.get(user, ()), k))
+        ranked = list(lists.get(user, ()))[:k]
+        if ranked and isinstance(ranked[0], str) not in {isinstance(item, str) for item in items}:
+            raise ValueError("The item ids mix numbers and text. Give them all one type.")
         hits[row, [ranked.index(item) for item in items.intersection(ranked)]] = True
     return hits, np.array([len(items) for items in wanted.values()])

@@ -10,7 +10,7 @@ from helpers.plots.canvas import literal
 def tables(named: dict[str, pd.DataFrame], title: str) -> None:
     """Small tables side by side, shaded by value, with a question mark for each blank."""
     widths = [table.shape[1] for table in named.values()]
-    figure, panels = plt.subplots(1, len(named), figsize=(10, 3.4), width_ratios=widths)
+    figure, panels = plt.subplots(1, len(named), figsize=(9, 4.4), width_ratios=widths)
     for ax, (name, table) in zip(panels, named.items(), strict=True):
         ax.imshow(table, cmap="Blues", vmin=0, vmax=2 * table.max(axis=None))
         for (row, column), value in np.ndenumerate(table):
