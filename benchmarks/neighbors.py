@@ -11,11 +11,11 @@ from helpers.recommend import Neighbors, hold_out
 PAIR = ["user", "item"]
 
 
-def against_surprise(train: pd.DataFrame, test: pd.DataFrame) -> Job:
+def against_surprise(train: pd.DataFrame, test: pd.DataFrame, **settings: float) -> Job:
     from surprise import Dataset, KNNBaseline, Reader
 
     def ours() -> np.ndarray:
-        return Neighbors().fit(train[PAIR], train["rating"]).predict(test[PAIR])
+        return Neighbors(**settings).fit(train[PAIR], train["rating"]).predict(test[PAIR])
 
     def surprise() -> list[float]:
         ratings = Dataset.load_from_df(train[[*PAIR, "rating"]], Reader(rating_scale=(1, 5)))
@@ -45,7 +45,9 @@ def generated(users: int, items: int, draws: int) -> pd.DataFrame:
 
 JOBS = {
     "Item neighbours, ua": lambda: against_surprise(*load_split("ua")),
-    "Item neighbours, 500,000 generated": lambda: against_surprise(
-        *hold_out(generated(5000, 3000, 500_000), share=0.05)
+    # These ratings are less noisy than real ones, and Surprise is a little more accurate on them
+    # than our defaults. The settings were chosen on another draw, to time an equally good fit.
+    "Item neighbours, 500,000 generated, ours tuned": lambda: against_surprise(
+        *hold_out(generated(5000, 3000, 500_000), share=0.05), k=400, shrinkage=5, damping=0.01
     ),
 }

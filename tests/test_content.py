@@ -10,7 +10,7 @@ FILMS = pd.DataFrame(
         "title": ["a", "b", "c", "d", "e", "e"],
         "horror": [1, 1, 0, 0, 0, 1],
         "comedy": [False, False, True, True, True, False],
-        "year": pd.array([1950, 1990, None, 1970, 1980, 1960], dtype="Int64"),
+        "year": pd.array([1950, 1995, None, 1970, 1980, 1960], dtype="Int64"),
     }
 )
 PAIRS = [("ann", 1), ("ann", 2), ("ann", 3), ("bo", 1), ("bo", 3), ("bo", 4)]

@@ -44,7 +44,7 @@ def baseline_of(model):
 
 
 @both_ways
-@pytest.mark.parametrize("settings", [(200, 25, 0.2), (3, 5, 0.1), (1, 0, 0)])
+@pytest.mark.parametrize("settings", [(200, 25, 0.1), (3, 5, 0.1), (1, 0, 0)])
 def test_matches_the_dense_formula(stars, user_based, settings):
     usual = baseline_of(fit(Baseline(), stars))
     turn = np.transpose if user_based else np.asarray
@@ -62,14 +62,14 @@ def test_a_newcomer_matches_the_dense_formula(stars, user_based):
     usual += np.nansum(own - usual) / (3 + model.penalty)
     residuals = np.vstack([stars - baseline_of(model), own - usual])
     if user_based:
-        expected = usual + dense_corrections(residuals.T, 200, 25, 0.2)[:, -1]
+        expected = usual + dense_corrections(residuals.T, 200, 25, 0.1)[:, -1]
     else:
         weights = np.zeros((20, 20))
         for item in range(20):
             near = model.similar(item, 20)
             weights[near["item"], item] = near["similarity"]
         total, weight = np.nan_to_num(residuals[-1]) @ weights, ~np.isnan(own) @ weights
-        expected = usual + total / (weight + 0.2)
+        expected = usual + total / (weight + 0.1)
     best = model.recommend_new({7: 2, 2: -1, 11: 0}, 20)
     assert len(best) == 17
     np.testing.assert_allclose(best["score"], expected[best["item"]])

@@ -32,7 +32,7 @@ class Neighbors(Baseline):
     penalty = Baseline().penalty
 
     def __init__(
-        self, k: int = 200, shrinkage: float = 25, damping: float = 0.2, user_based: bool = False
+        self, k: int = 200, shrinkage: float = 25, damping: float = 0.1, user_based: bool = False
     ) -> None:
         self.k, self.shrinkage, self.damping, self.user_based = k, shrinkage, damping, user_based
 
