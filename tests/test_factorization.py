@@ -114,12 +114,13 @@ def test_a_known_user_folded_in_gets_nearly_their_own_scores(planted):
     assert known.set_index("item")["score"].corr(folded.set_index("item")["score"]) > 0.99
 
 
-def test_cutting_an_epoch_into_parts_changes_nothing(planted, monkeypatch):
-    whole = fit(planted[0])
+def test_an_epoch_in_parts_visits_every_rating_once_and_learns_as_well(planted, monkeypatch):
+    train, test = planted
+    whole = fit(train)
     monkeypatch.setattr(factorization, "RATINGS_AT_ONCE", 1000)
-    parts = fit(planted[0])
-    assert np.array_equal(parts.item_factors_, whole.item_factors_)
-    assert parts.history_ == pytest.approx(whole.history_)
+    assert rmse(fit(train), test) == pytest.approx(rmse(whole, test), abs=0.01)
+    still = fit(train, n_epochs=1, learning_rate=1e-12, initial_sd=0)
+    assert still.history_ == pytest.approx([train["rating"].std(ddof=0)])
 
 
 @pytest.mark.parametrize("learning_rate", [0.5, 5, 1e30])

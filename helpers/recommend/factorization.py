@@ -8,7 +8,7 @@ from helpers.progress import progress
 from helpers.recommend.base import Recommender, rows_of
 from helpers.recommend.baseline import require_at_least
 
-RATINGS_AT_ONCE = 1_000_000  # the stop button works only between calls to compiled code
+RATINGS_AT_ONCE = 200_000  # the stop button works only between calls to compiled code
 MOST_FACTORS = 150_000_000  # over all users and items: about 2 GB while fitting
 STARS_SD = 1.125  # the standard deviation of MovieLens ratings
 
@@ -68,20 +68,22 @@ class MatrixFactorization(Recommender):
         rng = np.random.default_rng(self.random_state)
         spread = float(ratings.data.std()) or 1.0
         self.scale_ = spread / STARS_SD
-        order = rng.permutation(ratings.nnz)  # once: a shuffle costs as much as an epoch
         # Unsigned positions and single precision each make the loop faster.
-        users, items = (ids.astype(np.uint32)[order] for ids in (rows_of(ratings), ratings.indices))
-        surplus = ((ratings.data - self.mean_) / self.scale_).astype(np.float32)[order]
+        users, items = rows_of(ratings).astype(np.uint32), ratings.indices.astype(np.uint32)
+        surplus = ((ratings.data - self.mean_) / self.scale_).astype(np.float32)
+        parts = []  # shuffled once, each holding few enough users to stay in the processor's cache
+        for start in range(0, ratings.nnz, RATINGS_AT_ONCE):
+            order = start + rng.permutation(min(RATINGS_AT_ONCE, ratings.nnz - start))
+            parts.append((users[order], items[order], surplus[order]))
         biases = [np.zeros(n, np.float32) for n in ratings.shape]
         P, Q = (rng.standard_normal((n, self.n_factors), np.float32) for n in ratings.shape)
         for factors in P, Q:
             factors *= self.initial_sd
             factors[-1] = 0
         state = *biases, P, Q, np.float32(self.learning_rate), np.float32(self.penalty)
-        parts = [slice(n, n + RATINGS_AT_ONCE) for n in range(0, ratings.nnz, RATINGS_AT_ONCE)]
         self.history_ = []
         for _ in progress(range(self.n_epochs), "Epochs"):
-            total = sum(sgd_epoch(users[s], items[s], surplus[s], *state) for s in parts)
+            total = sum(sgd_epoch(*part, *state) for part in parts)
             self.history_.append(self.scale_ * (total / ratings.nnz) ** 0.5)
             if not self.history_[-1] < 1.2 * spread:  # NaN, or far worse than guessing the mean
                 cure = "Lower learning_rate or, if the ratings are counts, take their logarithms."
@@ -112,7 +114,6 @@ class MatrixFactorization(Recommender):
         usual = self.mean_ + self.item_bias_
         features = np.c_[np.ones(len(usual)), self.item_factors_ / self.scale_**0.5]
         rated = features[items]
-        # The 3 stops a handful of ratings from being taken at their word.
-        ridge = (self.penalty * len(items) + 3) * np.eye(self.n_factors + 1)
+        ridge = (self.penalty * len(items) + 3) * np.eye(rated.shape[1])  # 3: doubt a short history
         taste = np.linalg.solve(rated.T @ rated + ridge, rated.T @ (ratings - usual[items]))
         return usual + features @ taste
