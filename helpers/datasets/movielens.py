@@ -76,11 +76,3 @@ def load_movies() -> pd.DataFrame:
     parts = films["title"].str.extract(r"(.*?)\s*\((\d{4})\)(?: \(V\))?\s*$")
     films = films.assign(title=parts[0].fillna("unknown"), year=parts[1].astype("Int64"))
     return films[["item", "title", "year", *GENRES]]
-
-
-def load_titles() -> pd.Series:
-    """Each film's name as a reader would say it, "The Godfather (1972)", indexed by `item`."""
-    films = load_movies().set_index("item")
-    article_last = r"^([^(]*), (The|An?|L[ae]s?|Il|Das|Der|Die)( \(.*)?$"
-    titles = films["title"].str.replace(article_last, r"\2 \1\3", regex=True)
-    return (titles + (" (" + films["year"].astype("string") + ")").fillna("")).rename("title")

@@ -21,7 +21,9 @@ class BayesianFactorization(Recommender):
     level. Penalties are drawn with the rest, not tuned. An unknown id gets the ordinary guess.
     """
 
-    def __init__(self, n_factors: int = 32, n_sweeps: int = 200, random_state: int | None = 0):
+    def __init__(
+        self, n_factors: int = 32, n_sweeps: int = 200, random_state: int | None = 0
+    ) -> None:
         self.n_factors = n_factors
         self.n_sweeps = n_sweeps
         self.random_state = random_state

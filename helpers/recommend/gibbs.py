@@ -54,8 +54,8 @@ class Habits:
         self.damping = np.bincount(ratings.indices, minlength=ratings.shape[1]).clip(1) ** -0.25
         _, strength, axes = randomized_svd(self._marks(ratings), size, n_iter=4, random_state=seed)
         self.axes = axes.T * np.sqrt(strength)
-        raw = self._raw(ratings)
-        self.centre, spread = raw.mean(axis=0), raw.std(axis=0) + 1e-9
+        raw = self._raw(ratings)[np.diff(ratings.indptr) > 0]
+        self.centre, spread, self.least = raw.mean(axis=0), raw.std(axis=0) + 1e-3, raw[:, -1].min()
         self.scale = np.r_[np.full(len(axes), np.linalg.norm(spread[:-1])), 2 * spread[-1]]
 
     def _marks(self, ratings: csr_array) -> csr_array:
@@ -67,9 +67,10 @@ class Habits:
         return np.c_[self._marks(ratings) @ self.axes, np.log1p(np.diff(ratings.indptr))]
 
     def __call__(self, ratings: csr_array) -> Array:
-        described = (self._raw(ratings) - self.centre) / self.scale
-        described[np.diff(ratings.indptr) == 0] = 0  # no ratings: assume ordinary habits
-        return np.c_[described, np.ones(len(described))]
+        raw = self._raw(ratings)
+        raw[np.diff(ratings.indptr) == 0, :-1] = self.centre[:-1]  # a stranger: ordinary, and rare
+        raw[:, -1] = raw[:, -1].clip(self.least)
+        return np.c_[(raw - self.centre) / self.scale, np.ones(len(raw))]
 
 
 class Side:
@@ -80,9 +81,11 @@ class Side:
         self.describe = Habits(ratings, 64, int(rng.integers(2**31)))
         self.habits = self.describe(ratings)
         self.overlap = np.linalg.eigh(self.habits.T @ self.habits)
-        self.vectors = rng.normal(0, 0.1, (ratings.shape[0], n_factors + 1))
-        self.firmness, self.shrinkage = np.full(n_factors + 1, 10.0), np.ones(n_factors + 1)
-        self.trust = np.ones(ratings.shape[0])
+        # The kth strongest taste explains at most 1/k of the variance: 1/√k from each side.
+        self.loosest = np.sqrt(np.arange(n_factors + 1).clip(1))
+        self.firmness, self.shrinkage = 3 * self.loosest, self.loosest
+        self.vectors = rng.normal(0, 0.1 / np.sqrt(self.loosest), (len(self.habits), n_factors + 1))
+        self.trust = np.ones(len(self.habits))
 
     def draw_prior(self, settled: bool) -> None:
         """A Bayesian regression of the vectors on the habits; then how firmly it holds."""
@@ -93,10 +96,10 @@ class Side:
         self.effects = axes @ (pull / precision + dice / np.sqrt(precision))
         self.guess = self.habits @ self.effects
         if settled:  # from the random start, this would shut factors off before they form
-            misses = ((self.vectors - self.guess) ** 2).sum(axis=0)
-            self.firmness = self.draw_precision(1 + len(self.vectors), 0.3 + misses)
-            self.shrinkage = self.draw_precision(
-                1 + len(axes), 0.03 + (self.effects**2).sum(axis=0)
+            floor = 0.003 + 3 / len(self.vectors) ** 2  # or a handful of rows would freeze
+            self.firmness, self.shrinkage = (
+                self.draw_precision(1 + len(part), floor + (part**2).sum(axis=0)).clip(self.loosest)
+                for part in (self.vectors - self.guess, self.effects)
             )
 
     def draw_rows(self, other: "Side", precision: float) -> float:
