@@ -7,6 +7,7 @@ from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
+from traitlets.config import Config
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
@@ -20,6 +21,7 @@ def execute(path: Path) -> nbformat.NotebookNode:
     NotebookClient(
         notebook,
         kernel_name="python3",
+        config=Config({"KernelManager": {"transport_encryption": "auto"}}),  # or the kernel warns
         timeout=600,
         record_timing=False,
         store_widget_state=False,
