@@ -1,5 +1,6 @@
 """Bayesian factorisation: average over many plausible models instead of choosing one."""
 
+from collections.abc import Iterator
 from statistics import NormalDist
 
 import numpy as np
@@ -59,18 +60,15 @@ class BayesianFactorization(Recommender):
         self.item_bias_ = self.item_draws_[:, :, 0].copy()
         self.item_draws_[:, :, 0] = 1  # so that one dot product adds the user's bias too
 
-    def _over_draws(self, users: np.ndarray, items: np.ndarray) -> np.ndarray:
-        """The mean and variance of each pair's predictions, in standard units."""
-        moments = np.empty((2, len(users)))
-        for start in range(0, len(users), 64):
+    def _draws(self, users: np.ndarray, items: np.ndarray) -> Iterator[np.ndarray]:
+        """Each draw's prediction for each pair, a few pairs at a time to stay in the cache."""
+        for start in range(0, len(users) + 1, 64):
             u, i = users[start : start + 64], items[start : start + 64]
-            draws = np.einsum("ndk,ndk->nd", self.user_draws_[u], self.item_draws_[i])
-            draws = draws.astype(float) + self.item_bias_[i]
-            moments[:, start : start + 64] = draws.mean(axis=1), draws.var(axis=1)
-        return moments
+            dots = np.einsum("ndk,ndk->nd", self.user_draws_[u], self.item_draws_[i])
+            yield self.mean_ + self.unit_ * (dots.astype(float) + self.item_bias_[i])
 
     def _score_pairs(self, users: np.ndarray, items: np.ndarray) -> np.ndarray:
-        return self.mean_ + self.unit_ * self._over_draws(users, items)[0]
+        return np.concatenate([draws.mean(axis=1) for draws in self._draws(users, items)])
 
     def _score_draws(self, draws: np.ndarray) -> np.ndarray:
         total = self.item_draws_.reshape(-1, draws.size) @ draws.astype(np.float32).ravel()
@@ -90,14 +88,18 @@ class BayesianFactorization(Recommender):
         ridge = self.penalties_[..., None] * np.eye(guess.shape[1])
         return self._score_draws(np.linalg.solve(weighted @ slopes.mT + ridge, pull))
 
+    def predict_draws(self, X: ArrayLike) -> np.ndarray:
+        """Unclipped predictions: a row for each (user, item) row, a column for each kept draw."""
+        return np.vstack(list(self._draws(*self._positions(X))))
+
     def predict_interval(self, X: ArrayLike, level: float = 0.9) -> pd.DataFrame:
         """Each row's `prediction`, and a `low` and `high` meant to hold `level` of real ratings."""
         if not 0 < level < 1:
             raise ValueError(f"level is a fraction between 0 and 1, not {level!r}.")
         users, items = self._positions(X)
-        mean, doubt = self._over_draws(users, items)
-        spread = np.sqrt(doubt + self.user_noise_[users] * self.item_noise_[items])
-        reach = NormalDist().inv_cdf((1 + level) / 2) * spread
-        ends = {"prediction": mean, "low": mean - reach, "high": mean + reach}
-        table = {name: self._clip(self.mean_ + self.unit_ * end) for name, end in ends.items()}
-        return pd.DataFrame(table, index=pd.DataFrame(X).index)
+        parts = progress(self._draws(users, items), "Predicting", len(users) // 64 + 1)
+        mean, doubt = np.hstack([(draws.mean(axis=1), draws.var(axis=1)) for draws in parts])
+        noise = self.unit_**2 * self.user_noise_[users] * self.item_noise_[items]
+        reach = NormalDist().inv_cdf((1 + level) / 2) * np.sqrt(doubt + noise)
+        ends = self._clip(np.c_[mean, mean - reach, mean + reach])
+        return pd.DataFrame(ends, pd.DataFrame(X).index, ["prediction", "low", "high"])
