@@ -80,7 +80,7 @@ class MatrixFactorization(Recommender):
         for factors in P, Q:
             factors *= self.initial_sd
             factors[-1] = 0
-        state = *biases, P, Q, np.float32(self.learning_rate), np.float32(self.penalty)
+        state: tuple = (*biases, P, Q, np.float32(self.learning_rate), np.float32(self.penalty))
         self.history_ = []
         for _ in progress(range(self.n_epochs), "Epochs"):
             total = sum(sgd_epoch(*part, *state) for part in parts)
