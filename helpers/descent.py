@@ -1,14 +1,17 @@
 """Linear regression by gradient descent. One update serves batch, mini-batch and stochastic."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numba import njit
+from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from helpers.progress import progress
 
@@ -39,14 +42,16 @@ def run_epoch(theta: np.ndarray, X: np.ndarray, y: np.ndarray, rate: float, size
 
 def whitener(centred: np.ndarray, mean: np.ndarray) -> np.ndarray:
     """The matrix W for which `centred @ W` has uncorrelated columns of variance 1."""
-    # QR shrinks each block to a few rows with the same geometry, and keeps digits that X'X loses.
-    blocks = np.array_split(centred, 1 + len(centred) // max(1000, 20 * len(mean)))
-    small = np.vstack([np.linalg.qr(block, mode="r") for block in blocks]) / len(centred) ** 0.5
-    sd = np.linalg.norm(small, axis=0)
-    sd[sd == 0] = np.inf  # a constant column gets no weight
-    _, spreads, directions = np.linalg.svd(small / sd, full_matrices=False)
+    covariance = centred.T @ centred / len(centred)
+    sd = np.where(covariance.diagonal(), covariance.diagonal() ** 0.5, np.inf)  # inf: no weight
+    squares, directions = np.linalg.eigh(covariance / np.outer(sd, sd))
+    spreads, directions = abs(squares) ** 0.5, directions.T
+    if squares[0] < 1e-8:  # nearly collinear: QR is slower, but keeps the digits that X'X loses
+        blocks = np.array_split(centred, 1 + len(centred) // max(1000, 20 * len(sd)))
+        small = np.vstack([np.linalg.qr(block, mode="r") for block in blocks])
+        _, spreads, directions = np.linalg.svd(small / sd / len(centred) ** 0.5, False)
     real = spreads > 1e-14 * (len(sd) + abs(directions) @ abs(mean / sd))  # not just rounding
-    return (directions[real] / sd).T / spreads[real]
+    return directions.T / sd[:, None] / np.where(real, spreads, np.inf)
 
 
 class GradientDescentRegressor(RegressorMixin, BaseEstimator):
@@ -55,7 +60,7 @@ class GradientDescentRegressor(RegressorMixin, BaseEstimator):
     It descends on whitened columns, where the cost is a round bowl. `learning_rate` is a share
     of the largest step that cannot overshoot. `batch_size=None` steps once an epoch; smaller
     batches are shuffled, and their rate decays. It stops when the predictions are within `tol`
-    standard deviations of y of the best ones: by default 1e-12, or 1e-4 with smaller batches.
+    standard deviations of y of the best ones: by default 1e-9, or 1e-4 with smaller batches.
     `costs_` holds the cost at the start and after each epoch.
     """
 
@@ -72,23 +77,28 @@ class GradientDescentRegressor(RegressorMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Raises ValueError if the descent diverges, and warns if it runs out of epochs."""
-        if min(self.learning_rate, self.max_epochs) <= 0 or self.batch_size == 0:
+        with _naming_bad_cells(X, y):
+            X, y = validate_data(self, X, y, dtype=float, y_numeric=True)
+            y = check_array(y, dtype=float, ensure_2d=False)
+        if X.shape[1] > 3000:
+            raise ValueError(f"{X.shape[1]:,} columns are too many to whiten. Keep at most 3,000.")
+        size = len(y) if self.batch_size is None else min(self.batch_size, len(y))
+        if min(self.learning_rate, self.max_epochs, size) <= 0:
             raise ValueError("learning_rate, batch_size and max_epochs must be above 0.")
-        X, y = self._validate(X, y=y, y_numeric=True)
-        size = min(self.batch_size or len(y), len(y))
-        rng = np.random.default_rng(self.random_state)
-        order = rng.permutation(len(y)) if size < len(y) else np.arange(len(y))
-        # Shuffling once lets every epoch read memory in order, which is several times faster.
-        X, y = X.take(order, axis=0), y[order].astype(float)
+        # Shuffling just once lets every epoch read memory in order, which is faster.
+        order = np.random.default_rng(self.random_state).permutation(len(y))
+        X, y = X.take(order, axis=0), y[order]
         x_mean, y_mean = _centre(X), _centre(y)
         whiten = whitener(X, x_mean)
-        self.coef_ = whiten @ self._descend(X @ whiten, y, size)
+        for block in np.array_split(X, 1 + len(X) // 2000):  # in place, to halve the memory
+            block[:, : whiten.shape[1]] = block @ whiten
+        self.coef_ = whiten @ self._descend(np.ascontiguousarray(X[:, : whiten.shape[1]]), y, size)
         self.intercept_ = float(y_mean - x_mean @ self.coef_)
         return self
 
     def _descend(self, X: np.ndarray, y: np.ndarray, size: int) -> np.ndarray:
         n, theta, costs = len(y), np.zeros(X.shape[1]), [y @ y / 2]
-        tol, decay = (1e-12, 0.0) if size == n else (1e-4, n / 8)
+        tol, decay = (1e-9, 0.0) if size == n else (1e-4, n / 8)
         close = (tol if self.tol is None else self.tol) * y.std()
         steepest = np.clip(size * np.einsum("ij,ij->i", X, X).max(), 1, n)  # of any one batch
         for epoch in progress(range(self.max_epochs), "Descending"):
@@ -109,22 +119,25 @@ class GradientDescentRegressor(RegressorMixin, BaseEstimator):
 
     def predict(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        return self._validate(X, reset=False) @ self.coef_ + self.intercept_
+        with _naming_bad_cells(X):
+            return validate_data(self, X, dtype=float, reset=False) @ self.coef_ + self.intercept_
 
-    def _validate(self, X: Any, **options: Any) -> Any:
-        """scikit-learn's checks, with the row and column of the cell that fails them."""
-        try:
-            return validate_data(self, X, dtype=np.float64, **options)
-        except ValueError as error:
-            for part in (p for p in (X, options.get("y")) if np.ndim(p) and np.isrealobj(p)):
-                for name, cells in pd.DataFrame(part).items():
-                    bad = cells[~np.isfinite(pd.to_numeric(cells, errors="coerce").astype(float))]
-                    if len(bad):
-                        raise ValueError(
-                            f"Row {bad.index[0]}, column {name!r} holds {bad.iloc[0]}. Text, NaN "
-                            "and inf cannot be fitted: mend the cell, or drop its row or column."
-                        ) from error
-            raise
+
+@contextmanager
+def _naming_bad_cells(*tables: Any) -> Iterator[None]:
+    """Add the row and column to scikit-learn's complaint about a cell."""
+    try:
+        yield
+    except (ValueError, TypeError) as error:
+        for table in (pd.DataFrame(t) for t in tables if np.ndim(t) in (1, 2) and not issparse(t)):
+            for name, cells in table.items():
+                plain = cells if cells.dtype.kind in "biufc" else cells.astype(str)
+                bad = cells[~np.isfinite(abs(pd.to_numeric(plain, errors="coerce")).astype(float))]
+                if len(bad) and pd.api.types.is_scalar(cell := bad.iloc[0]):
+                    cure = "Text, NaN and inf cannot be used: mend it, or drop its row or column."
+                    where = f"Row {bad.index[0]}, column {name!r}"
+                    raise ValueError(f"{where} holds {cell}. {cure}") from error
+        raise
 
 
 def _centre(values: np.ndarray) -> np.ndarray:

@@ -1,7 +1,6 @@
 """k-means: its steps in plain NumPy, and scikit-learn's version made safe for a real table."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,12 +11,14 @@ from sklearn import config_context
 from sklearn.cluster import KMeans
 from sklearn.metrics import silhouette_score
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils import check_array
 
 from helpers.progress import progress
 
-RESTART_ROWS, SILHOUETTE_ROWS = 10_000, 4_000  # on longer tables, these two jobs use a sample
-ID_NAME = r"^id\b|\b(user|customer|order|item|product|u)?id$|\b(zip|post(al)?) ?(code)?$|phone$|号$"
-SERIAL_NAME = r"\b(no|nr|num|number|code|key|ref|account)$|^(index|row|unnamed \d+|)$|码$"
+RESTARTS, RESTART_ROWS, SILHOUETTE_ROWS = 30, 10_000, 4_000  # longer tables are sampled
+THING = "user|customer|client|member|student|employee|patient|driver|order|invoice|item|product"
+ID_NAME = rf"^id\b|((?<![a-z])id|({THING}) ?(id|no|number|code)|(zip|post|postal) ?code|[编序]号)$"
+SERIAL_NAME = rf"\b(no|nr|number|code|key|phone|zip)$|^({THING}|uid|index|unnamed \d+)$|[号码]$"
 MEASURE_NAME = r"\b(year|month|week|day|hour|time|age|price|cost|amount|size|score|x|y)s?\b|年|价"
 
 
@@ -30,7 +31,7 @@ def update(points: np.ndarray, labels: np.ndarray, k: int) -> np.ndarray:
     """Move each centre to the mean of its points. One with no points takes the worst served."""
     centres = pd.DataFrame(points, dtype=float).groupby(labels).mean()
     for empty in np.setdiff1d(range(k), labels):
-        centres.loc[empty] = points[cdist(points, centres).min(axis=1).argmax()]
+        centres.loc[empty] = points[cdist(points, centres).min(axis=1).argsort(stable=True)[-1]]
     return centres.sort_index().to_numpy()
 
 
@@ -41,16 +42,16 @@ def inertia(points: np.ndarray, centres: np.ndarray) -> float:
 
 def lloyd(points: Any, start: Any) -> list[np.ndarray]:
     """Assign and update until no point changes group. Returns the centres at every step."""
-    points, history = _matrix(points), [_matrix(start)]
+    points, start = (check_array(np.c_[np.asarray(rows)], dtype=float) for rows in (points, start))
     _check_ks(points, [len(start)])
-    labels, before = assign(points, history[-1]), np.full(len(points), -1)
+    history, labels, before = [start], assign(points, start), np.full(len(points), -1)
     while (labels != before).any():
         history.append(update(points, labels, len(start)))
         labels, before = assign(points, history[-1]), labels
     return history
 
 
-def measurements(table: Any, columns: Iterable[Any] | None = None) -> pd.DataFrame:
+def measurements(table: Any, columns: Any = None) -> pd.DataFrame:
     """The columns that measure something, or those named, as floats with NaN for a blank.
 
     Prints what it leaves out, and keeps each reason in the result's `attrs["left_out"]`.
@@ -85,9 +86,9 @@ def _is_id(values: pd.Series, first: bool) -> bool:
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", str(values.name)).lower().strip()
     if (values != values.round()).any():
         return False
-    counts_rows = len(values) >= 5 and values.max() - values.min() == len(values) - 1
+    counts_rows = len(values) >= 20 and values.max() - values.min() == len(values) - 1
     counts_rows &= (first or values.min() in (0, 1)) and not re.search(MEASURE_NAME, words)
-    serial = (counts_rows or re.search(SERIAL_NAME, words)) and values.is_unique
+    serial = (counts_rows or re.search(SERIAL_NAME, words)) and values.nunique() > 0.9 * len(values)
     return bool(serial or re.search(ID_NAME, words))
 
 
@@ -107,7 +108,7 @@ class Clustering:
         centres = pd.DataFrame(self.cluster_centers_, columns=rows.columns)
         words = []
         for gaps in StandardScaler().fit(rows.to_numpy()).transform(self.cluster_centers_):
-            marked = [j for j in np.argsort(-abs(gaps), kind="stable")[:3] if abs(gaps[j]) > 0.4]
+            marked = [j for j in np.argsort(-abs(gaps), kind="stable")[:3] if abs(gaps[j]) > 0.3]
             traits = [f"{'high' if gaps[j] > 0 else 'low'} {rows.columns[j]}" for j in marked]
             words.append(", ".join(traits) or "near the average")
         summary = pd.DataFrame({"rows": np.bincount(self.labels_ + 1)[1:], "description": words})
@@ -115,17 +116,11 @@ class Clustering:
 
 
 def cluster(
-    table: Any,
-    k: int,
-    scale: bool = True,
-    columns: Iterable[Any] | None = None,
-    n_init: int = 30,
-    random_state: int | None = 0,
+    table: Any, k: int, scale: bool = True, columns: Any = None, random_state: int | None = 0
 ) -> Clustering:
-    """The best of `n_init` runs of k-means on the table's `measurements`."""
+    """The best of 30 runs of scikit-learn's k-means on the table's `measurements`."""
     data, complete, points = _prepare(table, [k], scale, columns)
-    found = _fit(points, k, n_init, random_state).labels_
-    found = pd.factorize(found)[0]  # so that groups of equal size keep the table's order
+    found = pd.factorize(_fit(points, k, random_state).labels_)[0]  # ties keep the table's order
     found = np.argsort(np.argsort(-np.bincount(found), kind="stable"))[found]
     labels, distances = np.full(len(data), -1), np.full(len(data), np.nan)
     points -= update(points, found, k)[found]
@@ -135,19 +130,14 @@ def cluster(
 
 
 def choose_k(
-    table: Any,
-    ks: Iterable[int] = range(2, 9),
-    scale: bool = True,
-    columns: Iterable[Any] | None = None,
-    n_init: int = 30,
-    random_state: int | None = 0,
+    table: Any, ks: Any, scale: bool = True, columns: Any = None, random_state: int | None = 0
 ) -> pd.DataFrame:
     """The `inertia` and `silhouette` for each k. The higher the silhouette, the cleaner the cut."""
     ks, scores = list(ks), []
     _, _, points = _prepare(table, ks, scale, columns)
     sample = np.random.default_rng(random_state).permutation(len(points))[:SILHOUETTE_ROWS]
     for k in progress(ks, "Choosing k"):
-        model, silhouette = _fit(points, k, n_init, random_state), np.nan
+        model, silhouette = _fit(points, k, random_state), np.nan
         rows = np.union1d(sample, np.unique(model.labels_, return_index=True)[1])  # miss no group
         if 1 < k < len(rows):
             with config_context(working_memory=8):  # MB: small blocks of distances are faster
@@ -168,28 +158,27 @@ def _prepare(table: Any, ks: list[int], scale: bool, columns: Any) -> tuple[Any,
     return data, complete, StandardScaler(copy=False, with_std=scale).fit_transform(points)
 
 
-def _fit(points: np.ndarray, k: int, n_init: int, random_state: int | None) -> KMeans:
-    """On a long table, the restarts run on a sample and only their winner sees every row."""
-    if len(points) <= RESTART_ROWS:
-        return KMeans(k, n_init=n_init, tol=0, random_state=random_state).fit(points)
-    # Far points are drawn more often and weighted less, so that a small, far group is not missed.
+def _fit(points: np.ndarray, k: int, random_state: int | None) -> KMeans:
+    if len(points) > RESTART_ROWS:
+        return _fit_long(points, KMeans(k, n_init=RESTARTS, random_state=random_state))
+    model = KMeans(k, n_init=RESTARTS, tol=0, random_state=random_state).fit(points)
+    # Hartigan's test frees a border point whose move pays only once both centres have followed.
+    n, own = np.bincount(model.labels_, minlength=k), model.labels_[:, None] == range(k)
+    costs = model.transform(points) ** 2 * n / np.where(own, np.maximum(n - 1, 1), n + 1)
+    nudged = KMeans(k, init=update(points, costs.argmin(axis=1), k), tol=0).fit(points)
+    return min(model, nudged, key=lambda fitted: fitted.inertia_)
+
+
+def _fit_long(points: np.ndarray, model: KMeans) -> KMeans:
+    """Restart on a sample that favours far points, lest a small group be missed. Then use all."""
     odds = np.einsum("ij,ij->i", points, points) + np.finfo(float).tiny
     odds = (odds / odds.sum() + 1 / len(odds)) / 2
-    rows = np.random.default_rng(random_state).choice(len(points), RESTART_ROWS, p=odds)
-    model = KMeans(k, n_init=n_init, random_state=random_state)
-    model.fit(points[rows], sample_weight=1 / odds[rows])
+    rows = np.random.default_rng(model.random_state).choice(len(points), RESTART_ROWS, p=odds)
+    model.fit(points[rows], sample_weight=1 / odds[rows]).set_params(n_init=1, max_iter=30)
     for _ in progress(range(10), "Clustering"):
-        model = KMeans(k, init=model.cluster_centers_, max_iter=30, copy_x=False).fit(points)
-        if model.n_iter_ < 30:
+        if model.set_params(init=model.cluster_centers_, copy_x=False).fit(points).n_iter_ < 30:
             break
     return model
-
-
-def _matrix(values: Any) -> np.ndarray:
-    matrix = np.asarray(values, dtype=float).reshape(len(values), -1)
-    if len(blank := np.argwhere(~np.isfinite(matrix))):
-        raise ValueError(f"Row {blank[0, 0]}, column {blank[0, 1]} is blank: fill it or drop it.")
-    return matrix
 
 
 def _check_ks(points: np.ndarray, ks: list[int]) -> None:

@@ -12,11 +12,11 @@ def bowl(
     """Paths of two weights over the contours of their cost. A star marks the least squares."""
     ax, best = axes(ax), np.linalg.lstsq(X, y)[0]
     for name, path in paths.items():
-        ax.plot(*path.T, ".-", ms=4, lw=1, label=name)
+        ax.plot(*path.T, ".-" if len(path) < 200 else "-", ms=4, lw=1.2, label=name)
     ax.plot(*best, "k*", ms=11)
     ax.margins(0.2)
     grid = np.meshgrid(np.linspace(*ax.get_xlim(), 150), np.linspace(*ax.get_ylim(), 150))
-    height = np.linalg.norm((np.dstack(grid) - best) @ np.linalg.qr(X, mode="r").T, axis=-1)
+    height = np.linalg.norm((np.dstack(grid) - best) @ np.linalg.cholesky(X.T @ X), axis=-1)
     ax.contour(*grid, height, 14, colors="0.8", linewidths=0.8, zorder=0)
-    ax.set(xlabel=r"intercept $\theta_0$", ylabel=r"slope $\theta_1$")
+    ax.set(xlabel=r"intercept $\theta_0$", ylabel=r"weight $\theta_1$")
     return ax
