@@ -31,6 +31,7 @@ MAKERS = {
     "Baseline": lambda items: Baseline(),
     "ContentBased": lambda items: ContentBased(item_features=genres_for(items)),
     "Neighbors": lambda items: Neighbors(),
+    "Neighbors by users": lambda items: Neighbors(user_based=True),
     "MatrixFactorization": lambda items: MatrixFactorization(random_state=0),
     "BayesianFactorization": lambda items: BayesianFactorization(n_sweeps=60),
     "Ease": lambda items: Ease(),

@@ -83,16 +83,12 @@ class Recommender(RegressorMixin, BaseEstimator):
         """The best `n` items that `user` has not rated. An unknown user gets everyone's list."""
         check_is_fitted(self)
         row = _find(self.users_, pd.Index([user]), "user")[0]
-        return self._best(self._score_user(row), self._rated_by(row)[0], n)
+        return self._best(self._score_user(row), row_of(self.ratings_, row)[0], n)
 
     def recommend_new(self, ratings: Mapping[Any, float], n: int = 10) -> pd.DataFrame:
         """The best `n` items for someone new, from their `{item: rating}`, without refitting."""
         items, values = self._newcomer(ratings)
         return self._best(self._score_newcomer(items, values), items, n)
-
-    def _rated_by(self, user: int) -> tuple[np.ndarray, np.ndarray]:
-        stored = slice(*self.ratings_.indptr[user : user + 2])
-        return self.ratings_.indices[stored], self.ratings_.data[stored]
 
     def _positions(self, X: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         check_is_fitted(self)
@@ -123,6 +119,17 @@ class Recommender(RegressorMixin, BaseEstimator):
             unseen = unseen[scores[unseen] >= np.partition(scores[unseen], -n)[-n]]
         best = unseen[np.argsort(-scores[unseen], kind="stable")[:n]]  # ties go to the lower id
         return pd.DataFrame({"item": self.items_[best], "score": shown[best]})
+
+
+def require_at_least(least: float, **settings: float) -> None:
+    for name, value in settings.items():
+        if not isinstance(value, int | float | np.number) or not least <= value < np.inf:
+            raise ValueError(f"{name} must be a number of at least {least}, not {value!r}.")
+
+
+def row_of(table: csr_array, row: int) -> tuple[np.ndarray, np.ndarray]:
+    own = slice(table.indptr[row], table.indptr[row + 1])
+    return table.indices[own], table.data[own]
 
 
 def rows_of(ratings: csr_array) -> np.ndarray:

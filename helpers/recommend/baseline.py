@@ -3,18 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from helpers.recommend.base import Recommender
-
-
-def require_at_least(least: float, **settings: float) -> None:
-    for name, value in settings.items():
-        if not isinstance(value, int | float | np.number) or not least <= value < np.inf:
-            raise ValueError(f"{name} must be a number of at least {least}, not {value!r}.")
-
-
-def row_of(table: csr_array, row: int) -> tuple[np.ndarray, np.ndarray]:
-    own = slice(table.indptr[row], table.indptr[row + 1])
-    return table.indices[own], table.data[own]
+from helpers.recommend.base import Recommender, require_at_least
 
 
 def shrunk_mean(total: np.ndarray, count: np.ndarray | int, penalty: float) -> np.ndarray:

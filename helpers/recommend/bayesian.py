@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
 from helpers.progress import progress
-from helpers.recommend.base import Recommender
+from helpers.recommend.base import Recommender, require_at_least
 from helpers.recommend.gibbs import Side
 
 MOST_STORED_NUMBERS = 150_000_000  # 0.6 GB; past it, evenly spaced draws are kept
@@ -30,8 +30,7 @@ class BayesianFactorization(Recommender):
         self.random_state = random_state
 
     def _fit(self, ratings: csr_array) -> None:
-        if self.n_factors < 1 or self.n_sweeps < 1:
-            raise ValueError("n_factors and n_sweeps must each be at least 1.")
+        require_at_least(1, n_factors=self.n_factors, n_sweeps=self.n_sweeps)
         rng, self.unit_ = np.random.default_rng(self.random_state), ratings.data.std() or 1.0
         standard = ratings.copy()
         standard.data = (ratings.data - self.mean_) / self.unit_
@@ -43,7 +42,8 @@ class BayesianFactorization(Recommender):
             np.empty((len(side.vectors), len(kept), self.n_factors + 1), np.float32)
             for side in (users, items)
         )
-        precision, priors, user_noise, item_noise = 1.5, [], 0.0, 0.0
+        self.user_noise_, self.item_noise_ = (np.zeros(n) for n in ratings.shape)
+        precision, priors = 1.5, []
         for sweep in progress(range(self.n_sweeps), "Sampling"):
             for own, other in (users, items), (items, users):
                 own.draw_prior(settled=sweep > 3)
@@ -52,9 +52,8 @@ class BayesianFactorization(Recommender):
                 self.user_draws_[:, kept.index(sweep)] = users.vectors
                 self.item_draws_[:, kept.index(sweep)] = items.vectors
                 priors.append((users.effects, users.firmness / precision))
-                user_noise += 1 / (precision * users.trust * len(kept))
-                item_noise += 1 / (items.trust * len(kept))
-        self.user_noise_, self.item_noise_ = np.asarray(user_noise), np.asarray(item_noise)
+                self.user_noise_ += 1 / (precision * users.trust * len(kept))
+                self.item_noise_ += 1 / (items.trust * len(kept))
         self.effects_, self.penalties_ = (np.array(part) for part in zip(*priors, strict=True))
         self.describe_ = users.describe
         self.item_bias_ = self.item_draws_[:, :, 0].copy()

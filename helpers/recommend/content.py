@@ -5,8 +5,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 from sklearn.linear_model import ridge_regression
 
-from helpers.recommend.base import Recommender
-from helpers.recommend.baseline import require_at_least, row_of
+from helpers.recommend.base import Recommender, require_at_least, row_of
 
 
 class ContentBased(Recommender):

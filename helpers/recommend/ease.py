@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from helpers.metrics import evaluate_lists
 from helpers.progress import progress
-from helpers.recommend.base import Recommender
+from helpers.recommend.base import Recommender, require_at_least, row_of
 
 MOST_ITEMS = 22_000  # a 1.9 GB table in single precision
 BLOCK = 128
@@ -55,8 +55,7 @@ class Ease(Recommender):
 
     def _fit(self, ratings: csr_array) -> None:
         size = ratings.shape[1]
-        if not self.penalty > 0:
-            raise ValueError(f"penalty must be above 0, not {self.penalty!r}.")
+        require_at_least(1e-6, penalty=self.penalty)
         if len(self.items_) > MOST_ITEMS:
             raise ValueError(
                 f"Ease needs {4e-9 * size**2:.1f} GB of memory for {len(self.items_):,} items. "
@@ -70,10 +69,10 @@ class Ease(Recommender):
             together[start : start + BLOCK] = (choosers[start : start + BLOCK] @ chosen).toarray()
         self.tie_break_ = 1e-9 * together.diagonal().astype(float) / len(self.users_)
         self.weights_ = ease_weights(together, self.penalty)
-        self.fair_rating_ = min(np.mean(self.range_), np.median(ratings.data))
+        self.fair_rating_ = min(sum(self.range_) / 2, float(np.median(ratings.data)))
 
     def _score_user(self, user: int) -> np.ndarray:
-        items, ratings = self._rated_by(user)
+        items, ratings = row_of(self.ratings_, user)
         votes = np.interp(ratings, [self.range_[0], self.fair_rating_], [0, 1])
         return votes @ self.weights_[items] + self.tie_break_
 

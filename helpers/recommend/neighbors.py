@@ -7,8 +7,8 @@ from numpy import ndarray as Array
 from scipy.sparse import csr_array
 
 from helpers.progress import progress
-from helpers.recommend.base import rows_of
-from helpers.recommend.baseline import Baseline, require_at_least, row_of, shrunk_mean
+from helpers.recommend.base import require_at_least, row_of, rows_of
+from helpers.recommend.baseline import Baseline, shrunk_mean
 
 
 @njit(cache=True)
