@@ -35,6 +35,7 @@ def project(item: int, holders: Array, baskets: tuple, stack: Array, limits: tup
             if tally[other] == min_count:
                 stack[n_partners], row_of[other] = other, n_partners
                 n_partners += 1
+    # The spare rows are for `grow`: at most one family of siblings for each length.
     bits = np.empty(((n_partners + 2) * max_len, (len(holders) + 63) // 64), np.int64)
     stack[n_partners], bits[:n_partners], bits[n_partners] = item, 0, ~0
     for bit, basket in enumerate(holders):  # second pass: in which of its baskets?
@@ -44,7 +45,7 @@ def project(item: int, holders: Array, baskets: tuple, stack: Array, limits: tup
             tally[other] = 0
             if row_of[other] >= 0:
                 bits[row_of[other], bit // 64] |= 1 << (bit % 64)
-    for row in range(n_partners):
+    for row in range(n_partners):  # leave `row_of`, like `tally`, clean for the next item
         row_of[stack[row]] = -1
     return bits, n_partners
 
@@ -63,7 +64,7 @@ def grow(bits: Array, stack: Array, found: Array, state: tuple, limits: tuple) -
         for word in range(len(popped)):  # its row is about to be reused
             popped[word] = bits[top, word]
         while eldest > 0 and found[stack[eldest - 1]].parent == found[this].parent:
-            eldest -= 1
+            eldest -= 1  # walk down to its first sibling
         for sibling in range(eldest, top):
             count = 0
             for word in range(len(popped)):

@@ -11,6 +11,7 @@ from scipy.sparse import csc_array
 
 from helpers.association.baskets import Baskets, encode
 from helpers.association.bitsets import mine
+from helpers.progress import progress
 
 SLACK = 1 - 1e-12  # 0.14 * 50 is 7.000000000000001 in floating point, yet 7 of 50 must pass
 ROUND_SUPPORTS = [0.95, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4]
@@ -54,7 +55,7 @@ def suggest_support(baskets: Baskets, max_len: int | None = None) -> float:
     """
     matrix, items = by_item(baskets)
     suggestion, too_few_baskets = 1.0, np.clip(matrix.shape[0] // 25, 1, 4)
-    for support in ROUND_SUPPORTS:
+    for support in progress(ROUND_SUPPORTS, "Trying supports"):
         found, singles = search(matrix, items, support, max_len, 10_000)
         if len(found) > 10_000 or support * matrix.shape[0] * SLACK <= too_few_baskets:
             break
