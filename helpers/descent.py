@@ -83,8 +83,8 @@ class GradientDescentRegressor(RegressorMixin, BaseEstimator):
         if X.shape[1] > 3000:
             raise ValueError(f"{X.shape[1]:,} columns are too many to whiten. Keep at most 3,000.")
         size = len(y) if self.batch_size is None else min(self.batch_size, len(y))
-        if min(self.learning_rate, self.max_epochs, size) <= 0:
-            raise ValueError("learning_rate, batch_size and max_epochs must be above 0.")
+        if min(self.learning_rate, self.max_epochs, size) <= 0 or size % 1:
+            raise ValueError("learning_rate must be above 0; batch_size and max_epochs 1, 2, 3...")
         # Shuffling just once lets every epoch read memory in order, which is faster.
         order = np.random.default_rng(self.random_state).permutation(len(y))
         X, y = X.take(order, axis=0), y[order]

@@ -58,9 +58,10 @@ def measurements(table: Any, columns: Any = None) -> pd.DataFrame:
     """
     frame, left_out, used = pd.DataFrame(table).infer_objects(), {}, []
     if columns is not None:
+        columns = [columns] if isinstance(columns, str) else list(columns)
         if missing := [name for name in columns if name not in frame]:
             raise ValueError(f"There is no column {missing}. Choose from {list(frame)}.")
-        frame = frame[list(columns)]
+        frame = frame[columns]
     guess = columns is None and isinstance(table, pd.DataFrame) and frame.shape[1] > 1
     for position, (name, values) in enumerate(frame.items()):
         if not pd.api.types.is_numeric_dtype(values):
@@ -72,8 +73,8 @@ def measurements(table: Any, columns: Any = None) -> pd.DataFrame:
         else:
             used.append(position)
     reasons = ", ".join(f"{name} ({why})" for name, why in left_out.items())
-    if not used or frame.empty:
-        raise ValueError(f"Nothing to measure: {reasons or 'no rows'}. Name numeric `columns`.")
+    if not used:
+        raise ValueError(f"Nothing to measure: {reasons or 'no columns'}. Name numeric `columns`.")
     numbers = frame.iloc[:, used].astype(float).replace([np.inf, -np.inf], np.nan)
     numbers.attrs["left_out"] = left_out
     if left_out:
@@ -152,8 +153,7 @@ def _prepare(table: Any, ks: list[int], scale: bool, columns: Any) -> tuple[Any,
     complete = data.notna().all(axis=1).to_numpy()
     if not complete.all():
         print(f"Left out {(~complete).sum():,} of {len(data):,} rows for a blank or infinite cell.")
-    points = data.to_numpy()[complete]
-    _check_ks(points, ks)
+    _check_ks(points := data.to_numpy()[complete], ks)
     points -= points[0].copy()  # a large offset would swamp the digits that matter
     return data, complete, StandardScaler(copy=False, with_std=scale).fit_transform(points)
 
@@ -185,4 +185,4 @@ def _check_ks(points: np.ndarray, ks: list[int]) -> None:
     if not ks or not all(isinstance(k, int | np.integer) and 1 <= k <= 1000 for k in ks):
         raise ValueError(f"k must be a whole number from 1 to 1,000, not {ks}.")
     if all((n := len(pd.DataFrame(p).drop_duplicates())) < max(ks) for p in (points[:999], points)):
-        raise ValueError(f"{n} distinct points cannot make {max(ks)} groups. Choose a smaller k.")
+        raise ValueError(f"k={max(ks)}, but {n} distinct points. Lower k, or add complete rows.")

@@ -118,7 +118,7 @@ def test_ids_and_text_are_left_out_aloud(table, capsys):
         "Using spend, visits. "
         "Left out: customer_id (an id), town (not numbers), notes (mostly blank).\n"
     )
-    assert list(cluster(table, 2, columns=["customer_id"]).data_) == ["customer_id"]
+    assert list(cluster(table, 2, columns="customer_id").data_) == ["customer_id"]
 
 
 @pytest.mark.parametrize(
