@@ -7,9 +7,8 @@ project's own layout and takes in whatever its pages link to, so relative links 
 import argparse
 import os
 import shutil
-import sys
 from pathlib import Path
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import unquote, urlsplit
 
 import nbformat
 from bs4 import BeautifulSoup
@@ -58,14 +57,15 @@ def relink(page: BeautifulSoup, source: Path) -> list[Path]:
             continue
         target = (source.parent / unquote(url.path)).resolve()
         if not (target.exists() and target.is_relative_to(ROOT)):
-            raise ValueError(f"{source.name} links to {url.path}, which is not in the project.")
-        if target.is_dir():  # a static site has no folder listings
+            print(f"{source.name} links to {url.path}, which is not in the project.")
             tag.unwrap()
-            continue
-        if target.suffix in PAGES:
-            path = quote(unquote(url.path).removesuffix(target.suffix))
-            tag[attribute] = url._replace(path=f"{path}.html").geturl()
-        targets.append(target)
+        elif target.is_dir():  # a static site has no folder listings
+            tag.unwrap()
+        else:
+            targets.append(target)
+            if target.suffix in PAGES:
+                path = url.path.removesuffix(target.suffix)
+                tag[attribute] = url._replace(path=f"{path}.html").geturl()
     return targets
 
 
@@ -135,8 +135,5 @@ if __name__ == "__main__":
     parser.add_argument("--into", type=Path, required=True)
     parser.add_argument("notebooks", type=Path, nargs="*")
     arguments = parser.parse_args()
-    try:
-        build(arguments.into, [path.resolve(strict=True) for path in arguments.notebooks])
-    except (ValueError, FileNotFoundError) as error:
-        sys.exit(str(error))
+    build(arguments.into, [path.resolve(strict=True) for path in arguments.notebooks])
     print(f"Open {arguments.into / 'index.html'} in a browser.")
