@@ -1,6 +1,6 @@
 """The miner: depth first over bitsets (Eclat), within the baskets of one item at a time."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numba import njit
@@ -15,7 +15,7 @@ ITEMSET = np.dtype([(field, np.int32) for field in ("parent", "last", "count", "
 WORDS_PER_TURN = 200_000_000  # then back to Python, where the stop button is heard
 
 
-@intrinsic
+@cast(Any, intrinsic)  # Numba supplies the first argument itself
 def popcount(typing_context: Any, word: Any) -> Any:
     """The number of 1s in a word: one instruction on most processors."""
     return word(word), lambda context, builder, signature, words: builder.ctpop(words[0])
