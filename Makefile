@@ -64,7 +64,7 @@ data: .venv/dev.installed
 real-data: .venv/dev.installed
 	$(BIN)/python .tools/fetch_data.py --real
 
-spark: java .venv/spark.installed
+spark: java .venv/spark.installed ## install what lesson 11 needs
 
 java:
 	@test -n "$(JAVA_HOME)" || sh .tools/require.sh java openjdk-17-jre-headless
