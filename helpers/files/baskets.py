@@ -1,0 +1,106 @@
+"""Baskets from a file with one to a line, one item to a row, or a column for each item."""
+
+import re
+from sys import intern
+from typing import Any
+
+import numpy as np
+
+from helpers.files.sheet import BLANKS, ID, ITEM, LABEL, TIME, USER, Sheet, marks, named, number
+
+ORDER = "(invoice|order|transaction|basket|receipt|bill|bon|beleg|rechnungs?|订单|交易|小票)"
+KEYS, WHO = [f"{ORDER}{ID}|tid|单号", ORDER], f"({USER}|store|shop|门店)({ID}|{LABEL})?"
+ITEMS = [f"{ITEM}{LABEL}", f"{ITEM}|description|bezeichnung|品名", f"{ITEM}{ID}|stockcode"]
+NO = {"0", "0.0", "false", "f", "no", "n", "nein", "falsch", "否", *map(str.lower, BLANKS)}
+FLAGS = NO | {"1", "1.0", "true", "t", "yes", "y", "x", "ja", "wahr", "是", "✓"}
+Rows = list[list[str]]
+
+
+def read_baskets(path: Any, basket: Any = (), item: Any = None, **options: Any) -> Rows:
+    """A list of baskets. `layout=` ("lines", "long" or "one-hot") overrules the guess."""
+    layout, keys = options.pop("layout", item and "long"), np.ravel(basket or []).tolist()
+    rows = [*(sheet := Sheet(path, **options)).lines.values()]
+    top = int(np.argmax([sum(map(bool, row[1:])) for row in rows[:10]]))  # a header is the widest
+    layout = layout or _layout(rows[top], rows[top + 1 :], keys)
+    read = {"lines": _lines, "one-hot": _one_hot}.get(layout)
+    found = [*read(sheet, rows, top, keys)] if read else _long(sheet, rows, keys, item)
+    if all(len(items) < 2 for items in found):  # each whole basket may lie in one cell
+        found = [re.split(r"'? *[,;|，、] *'?", "".join(b).strip("[']")) for b in found]
+    kept = [[*filter(None, dict.fromkeys(items))] for items in found if any(items)]
+    sheet.note("repeats merged", sum(len(b) - b.count("") for b in found) - sum(map(len, kept)))
+    sheet.note("empty baskets left out", len(found) - len(kept))
+    stock = set().union(*kept)
+    print(f"Read {len(kept):,} baskets of {len(stock):,} items ({layout})", *sheet.notes, sep="; ")
+    return kept
+
+
+def _numbered(cells: list[str], rows: Rows, start: int = -2) -> bool:
+    """Whether the cells from `start` are of one form, as in `Item 1`, unlike the rows' items."""
+    others = {re.sub(r"\d+", "#", cell) for row in rows for cell in row[1:] if cell}
+    forms = {re.sub(r"\d+", "#", cell) for cell in [*filter(None, cells)][start:]}
+    return len(forms) == 1 and min(forms).endswith("#") and bool(others) and not forms & others
+
+
+def _layout(head: list[str], body: Rows, keys: list[str]) -> str:
+    first, rest = [r[0] for r in [head, *body]], [c.lower() for r in body for c in r[1:] if c]
+    names, padded = {*map(str.lower, head)} - {""}, _numbered(head, body)
+    flags = 2 * sum(cell in FLAGS for cell in rest) > len(rest)
+    counts = "0" in rest and all(map(marks, rest)) and not any(map(marks, names)) and not padded
+    numeric = [all(map(marks, column)) for column in zip(*body, strict=False)]
+    narrow = len(body) > 3 and {sum(map(bool, row)) for row in body} in ({2}, {3}, {4})
+    keyed = _numbered(first, body, 1) or narrow and (all(numeric) or {*first}.isdisjoint(rest))
+    table = any(numeric[1:]) and not all(map(marks, names)) or keyed and len({*first}) < len(first)
+    listed = named(head, *ITEMS) and len(names) > 1
+    if (flags or counts) and not listed and (names <= FLAGS or names.isdisjoint(rest)):
+        return "one-hot"
+    return "long" if (listed or keys or table) and not padded else "lines"
+
+
+def _lines(sheet: Sheet, rows: Rows, top: int, keys: list[str]) -> Any:
+    title = not any(rows[0][1:]) and sum(rows[0][0] in row for row in rows) == 1
+    skip = title * min(np.flatnonzero(np.diff([*sheet.lines][:6]) > 1) + 1, default=0)
+    skip += bool(named(rows[skip], *ITEMS)) if sheet.header is None else sheet.header
+    first = [row[0] for row in rows[skip:]]
+    ids = len({*first}) == len(first) > 1 and _numbered(first, rows[skip:], 0)
+    if sheet.header is not False and _numbered(rows[top], rows[top + 1 :]):
+        skip, ids = top + 1, not (rows[top][0] and _numbered(rows[top], rows[top + 1 :], 0))
+    sheet.notes += [f"lines above the baskets: {skip}"] * bool(skip) + ["ids in column 1"] * ids
+    for line, row in sheet.rows(skip):
+        if "\n" in "".join(row):
+            raise ValueError(f'Line {line} has a quote (") that is not closed on that line.')
+        yield [intern(cell) for cell in row[ids:] if cell not in BLANKS]
+
+
+def _one_hot(sheet: Sheet, rows: Rows, top: int, keys: list[str]) -> Any:
+    if {*map(str.lower, head := rows[top])} <= FLAGS:
+        head, top = [f"column {n + 1}" for n in range(len(head))], -1
+    first = [row[0].lower() for row in rows[top + 1 :]]
+    labelled = len({*first}) == len(first) > 2 and NO.isdisjoint(first[1:])
+    ids = keys + named(head, "|".join([*KEYS, WHO, TIME, "id|"])) + head[:labelled]
+    for line, row in sheet.rows(top + 1):
+        ticks = {n: v for n, c in zip(head, row, strict=False) if (v := c.lower()) not in NO}
+        if odd := [n for n, c in ticks.items() if not (c in FLAGS or n in ids or marks(c))]:
+            raise ValueError(f"Line {line} has no yes or no in {odd[0]!r}. List that in basket=.")
+        yield [n for n, c in ticks.items() if n not in ids and (c in FLAGS or number(c) > 0)]
+
+
+def _long(sheet: Sheet, rows: Rows, keys: list[str], item: Any) -> Rows:
+    sheet.find_header("|".join(ITEMS))
+    sheet.load(names := sheet.names)
+    item, who, two = sheet.column("item", item, *ITEMS), named(names, WHO), len(names) == 2
+    item = item or (names[1] if two and marks(rows[-1][0]) else "")
+    by = [sheet.column("basket", key) for key in keys] or named(names, *KEYS)
+    context, other = who + named(names, TIME), [name for name in names if name != item and two]
+    if not (by := by or who and context or named(names, "id") or other) or not item:
+        raise ValueError(f"Pass basket= and item= from {names[:30]}, or layout='lines'.")
+    table = sheet.cells.assign(**{name: sheet.ids(name) for name in [item, *by]})
+    for name in named(names, "qty|quantity|menge|anzahl|数量"):
+        table = sheet.without(table, sheet.numbers(name)[table.index] <= 0, "returns")
+    table = sheet.without(table, table[[item, *by]].isna().any(axis=1), "rows with a blank")
+    groups = table.groupby(by, sort=False, observed=True)
+    if not keys and len(table.drop_duplicates(by + context)) > 1.1 * groups.ngroups:
+        raise ValueError(f"Is a basket {by} or {by + context}? Pass one of them as basket=.")
+    sheet.notes.append(f"{item!r} by {' and '.join(map(repr, by))}")
+    items = np.asarray(table[item].astype("category").cat.rename_categories(str), object)
+    in_order = items[np.argsort(groups.ngroup().to_numpy(), kind="stable")]
+    return [part.tolist() for part in np.split(in_order, groups.size().cumsum()[:-1])]

@@ -1,0 +1,54 @@
+"""Who rated what, from a file with a row for each rating."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.files.sheet import ID, ITEM, LABEL, TIME, USER, Sheet
+
+THING = f"({ITEM}|movie|film|book|buch|anime|joke|song|track|artist|game|business|电影|图书)"
+WHO, WHAT = [f"{USER}{ID}|uid", USER + "(name|名)?"], [f"{THING}{ID}|isbn|asin", f"{THING}{LABEL}?"]
+STARS = ["(user|book)?ratings?|bewertung|评分", "stars?|score|overall|sterne|打分|plays"]
+DATE = r"^(\d\d?)\D(\d\d?)\D(\d{4})"
+ROLES = {"user": WHO, "item": [*WHAT, "title"], "rating": STARS, "timestamp": ["timestamp", TIME]}
+
+
+def read_ratings(path: Any, **options: Any) -> pd.DataFrame:
+    """Each pair's latest rating. `user=`, `item=`, `rating=` and `timestamp=` name columns."""
+    given = {role: options.pop(role, None) for role in ROLES}
+    (sheet := Sheet(path, **options)).find_header("|".join(WHO), "|".join(WHAT))
+    roles = {role: sheet.column(role, given[role], *ROLES[role]) for role in ROLES}
+    sheet.load([name for name in sheet.names[:2] + [*roles.values()] if name != roles["rating"]])
+    spare = [name for name in sheet.cells if name not in roles.values()]
+    wanted = [role for role in ROLES if not roles[role] and given[role] is None]
+    sizes = sheet.cells[:99].astype(str).apply(pd.to_numeric, errors="coerce").max().tolist()
+    usual = len(sizes) in (3, 4) and not (sizes[2] > 100 or any(size < 1e3 for size in sizes[3:]))
+    if len(spare) == len({*wanted} - {"timestamp"}) == 1 if sheet.header else usual:
+        roles, spare = roles | dict(zip(wanted, spare, strict=False)), []
+    if not (roles["user"] and roles["item"]) or spare and "rating" in wanted:
+        ask = f"Pass user=, item= and rating= (False if there is none) from {sheet.names[:30]}."
+        raise ValueError(f"{ask} A grid of users by items needs read_table, then melt.")
+    read = {r: (sheet.numbers if r == "rating" else sheet.ids)(n) for r, n in roles.items() if n}
+    table = pd.DataFrame({"user": 0, "item": 0, "rating": 1.0} | read, copy=False)
+    table = sheet.without(table, table.iloc[:, :3].isna().any(axis=1), "rows with a blank")
+    pairs = pd.factorize(table["user"])[0] * len(table) + pd.factorize(table["item"])[0]
+    table = pd.DataFrame({role: np.asarray(column) for role, column in table.items()}, copy=False)
+    if not np.diff(np.sort(pairs)).all():
+        table = sheet.without(table, _superseded(table, pairs), "earlier ratings of the same pair")
+    scale = f"{len(table):,} ratings from {table.rating.min():g} to {table.rating.max():g}"
+    print(f"Read {scale} ({', '.join(filter(None, roles.values()))})", *sheet.notes, sep="; ")
+    return table.astype({"rating": float}).reset_index(drop=True)
+
+
+def _superseded(table: pd.DataFrame, pairs: np.ndarray) -> np.ndarray:
+    """The rows that are not the latest of their pair, whichever way 01/02/2024 is read."""
+    readings = [times := table.get("timestamp", table.index.to_series())]
+    if times.dtype.kind == "O":
+        iso = [times.str.replace(DATE, to, regex=True) for to in (r"\3-\2-\1", r"\3-\1-\2")]
+        dates = [pd.to_datetime(text, format="ISO8601", errors="coerce", utc=True) for text in iso]
+        readings = [found for found in dates if found.count() == times.count()]
+    last = [t.rank(method="first", na_option="top").groupby(pairs).idxmax() for t in readings]
+    if not last or not last[0].equals(last[-1]):
+        raise ValueError("To order repeats, write dates as 2024-01-31, or pass timestamp=False.")
+    return ~times.index.isin(last[0])
