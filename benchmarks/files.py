@@ -40,8 +40,13 @@ def reading() -> Job:
         with redirect_stdout(None):
             return read_ratings(path)
 
-    peer = Contender(lambda: pd.read_csv(path, dtype=TYPES), checksum)
-    return Job(Contender(ours, checksum), {"pandas.read_csv": peer})
+    def on_one_core() -> pd.DataFrame:
+        with path.open("rb") as file:  # given a path, pandas 3.1 parses on every core
+            return pd.read_csv(file, dtype=TYPES)
+
+    peers = {"pandas.read_csv": Contender(lambda: pd.read_csv(path, dtype=TYPES), checksum)}
+    peers["pandas.read_csv, one core"] = Contender(on_one_core, checksum)
+    return Job(Contender(ours, checksum), peers)
 
 
 JOBS = {"Reading 10 million ratings": reading}

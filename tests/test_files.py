@@ -62,6 +62,12 @@ THREE = [["tea", "jam", "egg"], ["tea"], ["jam"]]
         "Shop / ITEM1;ITEM2;ITEM3 / tea;jam;egg / tea;; / jam;;",
         "Item(s),Item 1,Item 2,Item 3 / 3,tea,jam,egg / 1,tea,, / 1,jam,,",
         ",0,1,2 / 0,tea,jam,egg / 1,tea,, / 2,jam,,",
+        "Item 1,Item 2,Item 3,Remarks / tea,jam,egg,late / tea,,, / jam,,,",
+        "# Exported: today / tea,jam,egg / tea / jam",
+        "day,tea,jam,egg / 1,1,1,1 / 1,1,0,0 / 2,0,1,0 / Total,2,2,1",
+        "InvoiceNo,tea,jam,egg / 536365,6,2,2 / 536366,12,, / 536367,,4,",
+        "会员卡号,销售日期,商品名称 / 01,2024/1/2,tea / 01,2024/1/2,jam / 01,2024/1/2,egg"
+        " / 02,2024/1/2,tea / 02,2024/1/3,jam",
         "0,1,2 / tea,jam,egg / tea,, / jam,,",
         "1,tea,jam,egg / 2,tea / 3,jam",
         "TID,Items / T1,tea,jam,egg / T2,tea / T3,jam",
@@ -117,7 +123,7 @@ def test_quantities_are_not_items_and_what_is_dropped_is_counted(file, capsys):
     text = "invoice,item,qty / 1,tea,3 / 2,tea,1 / 2,jam,1 / 2,jam,2 / 3,egg,-1 / ,egg,1"
     assert read_baskets(file(text)) == [["tea"], ["tea", "jam"]]
     assert capsys.readouterr().out == (
-        "Read 2 baskets of 2 items (long); utf-8; returns left out: 1; "
+        "Read 2 baskets of 2 items (long); ascii; returns left out: 1; "
         "rows with a blank left out: 1; 'item' by 'invoice'; repeats merged: 1\n"
     )
 
@@ -265,14 +271,19 @@ def test_the_latest_rating_counts(file, capsys, first, second, kept):
         ("user,item,price,fun / 1,7,9,4", "rating=", {"rating": False}, [1]),
         ("user_id,customer_id,item,rating / 1,2,7,4", "user=", {"user": "user_id"}, [4]),
         ("1,7,978300760 / 2,7,978300761", "rating=", {"rating": False}, None),
-        ("4,1,700 / 3,2,701", "rating=", {"rating": "column 1", "user": "column 2", "item": "column 3"}, [4, 3]),
+        (
+            "4,1,700 / 3,2,701",
+            "rating=",
+            {"rating": "column 1", "user": "column 2", "item": "column 3"},
+            [4, 3],
+        ),
         (
             "user,item,rating,date / u,a,2,01/02/2024 / u,a,5,02/01/2024",
             "timestamp=False",
             {"timestamp": False},
             [5],
         ),
-        ("name,Alien,Up / Ann,5,3 / Bo,4,1", "melt", None, None),
+        ("name,Alien,Up / Ann,5,3 / Bo,4,1", "item=", None, None),
         ("user,item,rating / 1,7,4 / 2,7,4,5", "Line 3 has too many cells", None, None),
         ("user,item,rating / 1,7,inf", "line 2", None, None),
     ],
@@ -282,6 +293,11 @@ def test_an_ambiguous_rating_file_names_its_cure(file, text, message, cure, expe
         read_ratings(file(text))
     if expected:
         assert read_ratings(file(text), **cure)["rating"].tolist() == expected
+
+
+def test_rows_swallowed_by_stray_quotes_are_reported(file, capsys):
+    read_ratings(file('user,item,rating / 1,"Up,4 / 2,b,3 / 3,"Al,5'))
+    assert "cells of several lines in 'item': 1" in capsys.readouterr().out
 
 
 def test_rows_without_a_rating_count_as_one(file):
@@ -330,6 +346,12 @@ def test_untidy_tables_equal_the_clean_one(file, text, end):
             [["01234", "NA", None], ["99999", "DE", 2]],
         ),
         ("PartID,x / 1.10,1.10 / 1.1,2", None, [["1.10", 1.1], ["1.1", 2]]),
+        ("n,x / 1234567890123456789,1 / ,2", None, [["1234567890123456789", 1], [None, 2]]),
+        (
+            '1.5  8  307\t"a b" / 2  ?  350\t"c" / 3  4  5\td',
+            None,
+            [[1.5, 8, 307, "a b"], [2, None, 350, "c"], [3, 4, 5, "d"]],
+        ),
         ("a;b / 0,5;2.000", None, [[0.5, 2000]]),
         ("a\tb / 0.5\t2.000", None, [[0.5, 2]]),
         ('a,b / 1.234,"52,000"', None, [[1.234, 52000]]),
@@ -362,6 +384,7 @@ def test_a_word_among_numbers_is_reported(file, capsys):
         ("a;b / 1;2.000", "decimal=", {"decimal": "."}, [[1, 2]]),
         ("land,2019,2020 / FR,1.5,2", "header=", {"header": True}, [["FR", 1.5, 2]]),
         ("0,1,2 / 1.5,2,3", "header=", {"header": True}, [[1.5, 2, 3]]),
+        ("p,x / e,x", "header=", {"header": False}, [["p", "x"], ["e", "x"]]),
         ("a,b", "header=False", {"header": False}, [["a", "b"]]),
     ],
 )
@@ -402,6 +425,28 @@ def test_a_workbook_names_its_sheet_or_asks(tmp_path, capsys):
     assert rows(read_table(path, sheet="June")) == [[1]]
 
 
+@cases("form", [(";", "utf-8"), ("\t", "utf-16"), ("|", "utf-8-sig"), (",", "utf-8"), "xlsx"])
+@cases(
+    ("read", "name", "sep", "encoding", "size"),
+    [
+        (read_table, "customers.csv", ";", "cp1252", 240),
+        (read_ratings, "games.tsv", "\t", "utf-8", 2785),
+        (read_baskets, "till.csv", ",", "utf-8-sig", 699),
+    ],
+)
+def test_the_samples_saved_in_other_forms(tmp_path, read, name, sep, encoding, size, form):
+    sample, copy = data_file(f"samples/{name}"), tmp_path / "copy"
+    cells = list(csv.reader(sample.read_text(encoding).splitlines(), delimiter=sep))
+    if form == "xlsx":
+        workbook(copy, Data=cells)
+    else:
+        with copy.open("w", encoding=form[1], newline="") as out:
+            csv.writer(out, delimiter=form[0]).writerows(cells)
+    expected, found = read(sample), read(copy)
+    assert len(expected) == size
+    assert found == expected if read is read_baskets else found.equals(expected)
+
+
 # Saving
 
 AWKWARD = ["=1+1", "<b>", "$5 and $6", "牛奶", "@home", "-x", "007", "#REF!"]
@@ -433,7 +478,7 @@ def test_itemsets_and_a_named_index_are_saved(tmp_path, suffix):
 
 def test_saving_refuses_an_input_and_what_excel_cannot_open(file, tmp_path):
     table = read_table(path := file("a;b / 1;2"))
-    with pytest.raises(ValueError, match="files that you read"):
+    with pytest.raises(ValueError, match="not an input"):
         save_table(table, tmp_path / "other" / ".." / path.name)
     assert path.read_text() == "a;b\n1;2\n"
     for name, size in ("out.xls", 1), ("out.xlsx", 2**20):

@@ -27,28 +27,29 @@ def read_baskets(path: Any, basket: Any = (), item: Any = None, **options: Any) 
     if all(len(items) < 2 for items in found):  # each whole basket may lie in one cell
         found = [re.split(r"'? *[,;|，、] *'?", "".join(b).strip("[']")) for b in found]
     kept = [[*filter(None, dict.fromkeys(items))] for items in found if any(items)]
-    sheet.note("repeats merged", sum(len(b) - b.count("") for b in found) - sum(map(len, kept)))
-    sheet.note("empty baskets left out", len(found) - len(kept))
-    stock = set().union(*kept)
-    print(f"Read {len(kept):,} baskets of {len(stock):,} items ({layout})", *sheet.notes, sep="; ")
+    sheet.notes["repeats merged"] = sum(len(b) - b.count("") for b in found) - sum(map(len, kept))
+    sheet.notes["empty baskets left out"] = len(found) - len(kept)
+    sheet.report(f"{len(kept):,} baskets of {len(set().union(*kept)):,} items ({layout})")
     return kept
 
 
-def _numbered(cells: list[str], rows: Rows, start: int = -2) -> bool:
-    """Whether the cells from `start` are of one form, as in `Item 1`, unlike the rows' items."""
-    others = {re.sub(r"\d+", "#", cell) for row in rows for cell in row[1:] if cell}
-    forms = {re.sub(r"\d+", "#", cell) for cell in [*filter(None, cells)][start:]}
-    return len(forms) == 1 and min(forms).endswith("#") and bool(others) and not forms & others
+def _numbered(cells: list[str], rows: Rows) -> list[int]:
+    """Where these cells run like `Item 1`, `Item 2`, if no item in the rows is of that form."""
+    forms = {n: re.sub(r"\d+$", "#", cell) for n, cell in enumerate(cells) if cell[-1:].isdigit()}
+    others, kinds = {re.sub(r"\d+$", "#", c) for row in rows for c in row[1:]}, {*forms.values()}
+    fits = len(kinds) == 1 < len(forms) >= len(cells) / 2 and any(others) and not kinds & others
+    return [*forms] if fits else []
 
 
 def _layout(head: list[str], body: Rows, keys: list[str]) -> str:
     first, rest = [r[0] for r in [head, *body]], [c.lower() for r in body for c in r[1:] if c]
     names, padded = {*map(str.lower, head)} - {""}, _numbered(head, body)
     flags = 2 * sum(cell in FLAGS for cell in rest) > len(rest)
-    counts = "0" in rest and all(map(marks, rest)) and not any(map(marks, names)) and not padded
+    gaps = 4 * sum(cell in ("", "0") for row in body for cell in row[1:]) > len(rest) > 0
+    counts = gaps and all(map(marks, rest)) and not any(map(marks, names)) and not padded
     numeric = [all(map(marks, column)) for column in zip(*body, strict=False)]
     narrow = len(body) > 3 and {sum(map(bool, row)) for row in body} in ({2}, {3}, {4})
-    keyed = _numbered(first, body, 1) or narrow and (all(numeric) or {*first}.isdisjoint(rest))
+    keyed = _numbered(first, body) or narrow and (all(numeric) or {*first}.isdisjoint(rest))
     table = any(numeric[1:]) and not all(map(marks, names)) or keyed and len({*first}) < len(first)
     listed = named(head, *ITEMS) and len(names) > 1
     if (flags or counts) and not listed and (names <= FLAGS or names.isdisjoint(rest)):
@@ -58,25 +59,26 @@ def _layout(head: list[str], body: Rows, keys: list[str]) -> str:
 
 def _lines(sheet: Sheet, rows: Rows, top: int, keys: list[str]) -> Any:
     title = not any(rows[0][1:]) and sum(rows[0][0] in row for row in rows) == 1
-    skip = title * min(np.flatnonzero(np.diff([*sheet.lines][:6]) > 1) + 1, default=0)
+    skip = title * int(min(np.flatnonzero(np.diff([*sheet.lines][:6]) > 1) + 1, default=0))
+    skip = skip or sum(row[0].startswith(("# ", "sep=")) for row in rows[:top])
     skip += bool(named(rows[skip], *ITEMS)) if sheet.header is None else sheet.header
-    first = [row[0] for row in rows[skip:]]
-    ids = len({*first}) == len(first) > 1 and _numbered(first, rows[skip:], 0)
-    if sheet.header is not False and _numbered(rows[top], rows[top + 1 :]):
-        skip, ids = top + 1, not (rows[top][0] and _numbered(rows[top], rows[top + 1 :], 0))
-    sheet.notes += [f"lines above the baskets: {skip}"] * bool(skip) + ["ids in column 1"] * ids
+    ids = _numbered([*{row[0] for row in rows[skip:]}], rows[skip:])
+    items: Any = slice(int(len(ids) == len(rows) - skip), None)
+    if sheet.header is not False and (padded := _numbered(rows[top], rows[top + 1 :])):
+        skip, items = top + 1, slice(padded[0], padded[-1] + 1)
+    sheet.notes |= {"lines above the baskets": skip, "columns before the items": items.start}
     for line, row in sheet.rows(skip):
         if "\n" in "".join(row):
             raise ValueError(f'Line {line} has a quote (") that is not closed on that line.')
-        yield [intern(cell) for cell in row[ids:] if cell not in BLANKS]
+        yield [intern(cell) for cell in row[items] if cell not in BLANKS]
 
 
 def _one_hot(sheet: Sheet, rows: Rows, top: int, keys: list[str]) -> Any:
     if {*map(str.lower, head := rows[top])} <= FLAGS:
         head, top = [f"column {n + 1}" for n in range(len(head))], -1
-    first = [row[0].lower() for row in rows[top + 1 :]]
-    labelled = len({*first}) == len(first) > 2 and NO.isdisjoint(first[1:])
+    labelled = len({row[0].lower() for row in rows[top + 2 :]} - FLAGS) == len(rows) - top - 2 > 1
     ids = keys + named(head, "|".join([*KEYS, WHO, TIME, "id|"])) + head[:labelled]
+    sheet.notes[f"taken for ids: {sorted({*ids})}"] = bool(ids)
     for line, row in sheet.rows(top + 1):
         ticks = {n: v for n, c in zip(head, row, strict=False) if (v := c.lower()) not in NO}
         if odd := [n for n, c in ticks.items() if not (c in FLAGS or n in ids or marks(c))]:
@@ -94,13 +96,12 @@ def _long(sheet: Sheet, rows: Rows, keys: list[str], item: Any) -> Rows:
     if not (by := by or who and context or named(names, "id") or other) or not item:
         raise ValueError(f"Pass basket= and item= from {names[:30]}, or layout='lines'.")
     table = sheet.cells.assign(**{name: sheet.ids(name) for name in [item, *by]})
-    for name in named(names, "qty|quantity|menge|anzahl|数量"):
+    for name in named(names, "qty|quantity|menge|anzahl|.*数量"):
         table = sheet.without(table, sheet.numbers(name)[table.index] <= 0, "returns")
     table = sheet.without(table, table[[item, *by]].isna().any(axis=1), "rows with a blank")
     groups = table.groupby(by, sort=False, observed=True)
     if not keys and len(table.drop_duplicates(by + context)) > 1.1 * groups.ngroups:
         raise ValueError(f"Is a basket {by} or {by + context}? Pass one of them as basket=.")
-    sheet.notes.append(f"{item!r} by {' and '.join(map(repr, by))}")
-    items = np.asarray(table[item].astype("category").cat.rename_categories(str), object)
-    in_order = items[np.argsort(groups.ngroup().to_numpy(), kind="stable")]
-    return [part.tolist() for part in np.split(in_order, groups.size().cumsum()[:-1])]
+    sheet.notes[f"{item!r} by {' and '.join(map(repr, by))}"] = True
+    items = table[item].astype("category").cat.rename_categories(str).to_numpy(object)
+    return [items[at].tolist() for at in sorted(groups.indices.values(), key=lambda at: at[0])]

@@ -27,17 +27,16 @@ def read_ratings(path: Any, **options: Any) -> pd.DataFrame:
     if len(spare) == len({*wanted} - {"timestamp"}) == 1 if sheet.header else usual:
         roles, spare = roles | dict(zip(wanted, spare, strict=False)), []
     if not (roles["user"] and roles["item"]) or spare and "rating" in wanted:
-        ask = f"Pass user=, item= and rating= (False if there is none) from {sheet.names[:30]}."
-        raise ValueError(f"{ask} A grid of users by items needs read_table, then melt.")
+        raise ValueError(f"Pass user=, item= and rating= (False if none) from {sheet.names[:30]}.")
     read = {r: (sheet.numbers if r == "rating" else sheet.ids)(n) for r, n in roles.items() if n}
     table = pd.DataFrame({"user": 0, "item": 0, "rating": 1.0} | read, copy=False)
     table = sheet.without(table, table.iloc[:, :3].isna().any(axis=1), "rows with a blank")
     pairs = pd.factorize(table["user"])[0] * len(table) + pd.factorize(table["item"])[0]
     table = pd.DataFrame({role: np.asarray(column) for role, column in table.items()}, copy=False)
-    if not np.diff(np.sort(pairs)).all():
+    if ((keys := np.sort(pairs))[1:] == keys[:-1]).any():
         table = sheet.without(table, _superseded(table, pairs), "earlier ratings of the same pair")
     scale = f"{len(table):,} ratings from {table.rating.min():g} to {table.rating.max():g}"
-    print(f"Read {scale} ({', '.join(filter(None, roles.values()))})", *sheet.notes, sep="; ")
+    sheet.report(f"{scale} ({', '.join(filter(None, roles.values()))})")
     return table.astype({"rating": float}).reset_index(drop=True)
 
 

@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -19,9 +18,10 @@ from helpers.progress import progress
 INPUTS: set[Path] = set()  # the files read so far, which `save_table` will not replace
 BLANKS = {"", "-", "?", "NA", "N/A", "n/a", "nan", "NaN", "NULL", "null", r"\N", "#N/A", "#DIV/0!"}
 NUMBER = r"[-+]?((\d+|[1-9]\d{0,2}([%s' ]\d{3})+)([%s]\d*)?|[%s]\d+)([eE][-+]?\d\d?)?"
-ID, LABEL = "(id|no|nr|number|nummer|code|编号|号|编码)", "(name|title|description|名|名称)"
+ID, LABEL = "(id|no|nr|number|nummer|code|编号|卡?号|编码)", "(name|title|description|名|名称)"
 USER = "(user|customer|cust|client|member|reviewer|reader|kunden?|(be)?nutzer|用户|客户|顾客|会员)"
 ITEM = "(items?|products?|goods|articles?|artikel|produkte?|sku|商品|产品|物品)"
+TOTAL = r"(?i)\n\W*((grand )?totals?|summe|gesamt|合计|总计)[:\" ]*[,;\t].*\d.*\W*$"
 TIME = ".*(date|time|timestamp|datum|zeit|日期|时间|时间戳)|(rated|created)at|ts|day"
 
 
@@ -38,51 +38,47 @@ def marks(cell: str) -> str:
 
 def named(names: list[str], *patterns: str) -> list[str]:
     """The names that fit the first pattern that any fits, whatever their case and punctuation."""
-    bare = {name: re.sub(r"\(.*\)|[\W_]", "", name.lower()) for name in names}
+    bare = {name: re.sub(r"\(.*\)|:.*|[\W_]", "", name.lower()) for name in names}
     return next(filter(None, ([n for n in bare if re.fullmatch(p, bare[n])] for p in patterns)), [])
 
 
-@dataclass
 class Sheet:
     """A file's `rows`. For a table, call `find_header` and `load`, then `ids` and `numbers`."""
 
-    path: Any
-    sep: str = ""
-    encoding: str = ""
-    sheet: str = ""
-    skip: int = 0
-    header: bool | None = None
-    decimal: str = ""
-    missing: Any = ()
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.header, bool | None) or self.decimal not in ("", ".", ","):
+    def __init__(
+        self, path: Any, sep: str = "", encoding: str = "", sheet: str = "", skip: int = 0,
+        header: Any = None, decimal: str = "", missing: Any = (),
+    ) -> None:  # fmt: skip
+        if not isinstance(header, bool | None) or decimal not in ("", ".", ","):
             raise ValueError("header is True or False (skip= skips lines); decimal is '.' or ','.")
-        INPUTS.add(path := Path(self.path).expanduser().resolve())
+        self.skip, self.header, self.decimal, self.missing = skip, header, decimal, missing
+        INPUTS.add(path := Path(path).expanduser().resolve())
         if (data := path.read_bytes()).startswith(b"PK") and b"xl/workbook" in data:
-            (origin, text), self.sep = self._workbook(data), ","
+            (origin, text), sep = self._workbook(data, sheet), ","
         else:
-            tried = (self.encoding.removesuffix("-sig") or "utf_8 utf_16 cp1252 gb18030").split()
-            match = from_bytes(data, cp_isolation=tried, threshold=1).best()
+            tried = encoding.removesuffix("-sig") or "ascii utf_8 utf_16 cp1252 gb18030"
+            match = from_bytes(data, cp_isolation=tried.split(), threshold=1).best()
             if match is None or "\0" in (text := str(match)):
                 raise ValueError("This is not text. Save it as .xlsx or CSV, or pass encoding=.")
             origin = match.encoding.replace("_", "-")
         text = normalize("NFC", text).replace("\xa0", " ")
         text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-        sep = self.sep or _separator(text[:50_000].split("\n")[self.skip :])
-        self.sep, self.notes = sep if len(sep.encode()) == 1 else "\x1f", [origin]
+        sep = sep or _separator(text[:50_000].split("\n")[skip:])
+        self.sep, total = sep if len(sep.encode()) == 1 else "\x1f", re.search(TOTAL, text[-2000:])
+        self.notes: dict[str, Any] = {origin: True, "without its row of totals": bool(total)}
+        text = text[: -len(total[0])] if total else text
         self.data = text.replace("\t" if sep == " " else sep, self.sep).encode()
         self.lines: dict[int, list[str]] = dict(self.rows(0, 1000))
         if not self.lines:
             raise ValueError("The file is empty.")
 
-    def _workbook(self, data: bytes) -> tuple[str, str]:
-        book, texts = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True), {}
-        for sheet in (sheet for sheet in book if self.sheet in ("", sheet.title)):
+    def _workbook(self, data: bytes, chosen: str) -> tuple[str, str]:
+        book, found = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True), []
+        for sheet in (sheet for sheet in book if chosen in ("", sheet.title)):
             sheet.reset_dimensions()  # some programs record a wrong size
             csv.writer(out := io.StringIO()).writerows(progress(sheet.values, "Reading"))
-            texts[f"sheet {sheet.title!r}"] = out.getvalue()
-        if len(found := [item for item in texts.items() if item[1].strip(',"\r\n')]) != 1:
+            found.append((f"sheet {sheet.title!r}", out.getvalue()))
+        if len(found := [(name, text) for name, text in found if re.search(r"\w", text)]) != 1:
             raise ValueError(f"Pass sheet= to choose one sheet with data from {book.sheetnames}.")
         return found[0]
 
@@ -96,11 +92,12 @@ class Sheet:
         except csv.Error:
             raise ValueError('A cell opens with a quote (") that is never closed.') from None
 
-    def note(self, what: str, count: Any) -> None:
-        self.notes += [f"{what}: {count:,}"] if count else []
+    def report(self, what: str) -> None:
+        notes = (note if n is True else f"{note}: {n:,}" for note, n in self.notes.items() if n)
+        print(f"Read {what}", *notes, sep="; ")
 
     def without(self, table: pd.DataFrame, unwanted: Any, what: str) -> pd.DataFrame:
-        self.note(f"{what} left out", unwanted.sum())
+        self.notes[f"{what} left out"] = unwanted.sum()
         return table[~unwanted]
 
     def find_header(self, *known: str) -> None:
@@ -113,12 +110,13 @@ class Sheet:
         fits = (n for n, row in enumerate(rows[:30]) if known and all(named(row, k) for k in known))
         numbers = [*filter(marks, first := rows[top := next(fits, top)])]
         words = {a for a, b in zip(first, rows[top + 1], strict=False) if marks(b) and not marks(a)}
+        labels = re.fullmatch(r"0 1 2( \d+)*|(19|20)\d\d( (19|20)\d\d)+", " ".join(numbers))
+        recurs = any(row != first and row[-1:] == first[-1:] != [""] for row in rows[top:])
         if self.header is None:
-            self.header = not numbers or len(words - BLANKS) > len(numbers)
-            labels = re.fullmatch(r"0 1 2( \d+)*|(19|20)\d\d( (19|20)\d\d)+", " ".join(numbers))
-            if not self.header and (words - BLANKS or labels):
+            self.header = len(words - BLANKS) > len(numbers) or not (numbers or recurs)
+            if not self.header and (words - BLANKS or labels or not numbers):
                 raise ValueError(f"Is line {lines[top]} a header? Pass header=True or False.")
-        self.note("lines above the table", top)
+        self.notes["lines above the table"] = top
         self.start, self.names = lines[top] + self.header, list[str]()
         for n, name in enumerate(first if self.header else [""] * self.width, 1):
             self.names.append(f"{name} ({n})" if name in self.names else name or f"column {n}")
@@ -134,15 +132,15 @@ class Sheet:
         """Set `cells`, by line: numbers where pandas can be trusted, elsewhere text as typed."""
         seen = {*map(marks, set().union(*self.lines.values())), "" if self.sep in ";\t|" else "."}
         self.mark = self.decimal or ("" if {".", ","} <= seen else "".join(seen & {".", ","}))
-        size, sep, codes = 2**17, ord(self.sep), np.frombuffer(self.data, np.uint8)
-        padded = self.data.startswith(b"0") or b"+" in self.data  # pandas reads 007 and +7 as 7
-        for c in (codes[n : n + size + 2] for n in range(0, len(codes), size)):
-            padded |= (((c < 44) | (c == sep))[:-2] & (c == 48)[1:-1] & (c - 48 < 10)[2:]).any()
+        codes, padded = np.frombuffer(self.data, "u1"), self.data[:1] == b"0" or b"+" in self.data
+        for c in (codes[n : n + 99_002] for n in range(0, len(codes), 99_000)):  # look for a 007:
+            opens = (c < ord(",")) | (c == ord(self.sep))  # a cell's start, a zero, then a digit
+            padded |= (opens[:-2] & (c[1:-1] == ord("0")) & (c[2:] - ord("0") < 10)).any()
         table, text = self._parse([]), []
-        for (n, cells), name in zip(table.items(), self.names, strict=False):
-            if cells.dtype.kind == "i" or cells.dtype.kind == "f" and self.mark and name not in ids:
-                text += [n] if padded and not (cells % 1).any() or np.isinf(cells).any() else []
-            elif pd.api.types.infer_dtype(cells) != "string" or cells.hasnans:
+        for (n, c), name in zip(table.items(), self.names, strict=False):
+            if c.dtype.kind == "i" or c.dtype.kind == "f" and self.mark and name not in ids:
+                text += [n] if padded and not (c % 1).any() or max(c.max(), -c.min()) > 1e15 else []
+            elif pd.api.types.infer_dtype(c) != "string" or c.hasnans:
                 text.append(n)
         table = self._parse(text) if text else table
         for n in table.select_dtypes(exclude="number"):  # as categories, each is handled once
@@ -153,9 +151,7 @@ class Sheet:
         if not filled.any():
             raise ValueError(f"No rows lie below line {self.start - 1}. Is header=False meant?")
         used = {c: n for n, c in enumerate(self.names) if filled[n].any() or c[:7] != "column "}
-        self.cells = table[[*used.values()]].set_axis([*used], axis=1)[filled.any(axis=0)]
-        if named([str(self.cells.iloc[-1, 0])], "(grand)?totals?|summe|gesamt|合计|总计"):
-            self.cells, self.notes = self.cells[:-1], [*self.notes, "rows of totals left out: 1"]
+        self.cells = table[[*used.values()]][filled.any(axis=0)].set_axis([*used], axis=1)
 
     def _parse(self, text: list[Any]) -> pd.DataFrame:
         columns = range(self.width + 1)  # the spare one shows up a row that is too long
@@ -171,6 +167,7 @@ class Sheet:
         if (column := self.cells[name]).dtype != "category":
             return column
         cells = pd.Index(column.unique().tolist(), object)
+        self.notes[f"cells of several lines in {name!r}"] = cells.str.contains("\n").sum()
         if (typed := cells[~cells.isin(BLANKS)]).str.fullmatch("0|-?[1-9][0-9]{0,14}").all():
             return column.cat.set_categories(typed).cat.rename_categories(int)
         return column.cat.set_categories(cells[cells != ""])
@@ -185,7 +182,7 @@ class Sheet:
                 problem = f"line {column.index[words][0]} has {column[words].iloc[0]!r} in {name!r}"
                 if strict:
                     raise ValueError(f"Not a number: {problem}. Mend it, or list it in missing=.")
-                self.notes += [f"kept as text: {problem}"] if words.mean() < 0.5 else []
+                self.notes[f"kept as text: {problem}"] = bool(2 * words.sum() <= sum(column != ""))
                 return self.ids(name)
             if not self.mark and (unsure := cells[abs(best[0] - best[-1]) > 0]).size:
                 raise ValueError(f"{unsure[0]} in {name!r} is ambiguous. Pass decimal='.' or ','.")
@@ -199,6 +196,6 @@ def _separator(lines: list[str]) -> str:
     lines = [re.sub(r'"[^"]*"', "x", line).strip(" ") for line in lines if line]
     counts = [np.bincount([0, *(line.count(sep) for line in lines)])[1:] for sep in seps]
     fit = [count.sum() + count.max(initial=0) for count in counts]
-    numeric = sum(bool(re.fullmatch(r"(-?[\d,]*\d +){2,}[\d,]+", line)) for line in lines)
+    numeric = sum(bool(re.fullmatch(r"(-?[\d.,]*\d +){2}-?\d[^;]*", line)) for line in lines)
     spaced = 2 * numeric > len(lines) or sum(" " in line for line in lines[1:]) > 4 * max(fit)
     return " " if spaced else seps[np.argmax(fit)] if max(fit) else ","

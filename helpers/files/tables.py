@@ -4,10 +4,8 @@ import re
 from pathlib import Path
 from typing import Any
 
-import numpy as np
+import openpyxl
 import pandas as pd
-from openpyxl import Workbook
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
 
 from helpers.files.sheet import ID, INPUTS, Sheet, named
 from helpers.progress import progress
@@ -17,27 +15,25 @@ def read_table(path: str | Path, **options: Any) -> pd.DataFrame:
     """A table of numbers and text. Codes such as `007` stay text, and blank cells are NaN."""
     (sheet := Sheet(path, **options)).find_header()
     sheet.load(ids := [n for n in sheet.names if named(re.split("[ _]|(?=I[dD])", n)[-1:], ID)])
-    columns = {}
     for name, cells in progress(sheet.cells.items(), "Reading columns", len(sheet.names)):
         code = name in ids or cells.dtype.kind == "O" and cells.str.match(r"0\d+$|\d{16,}$").any()
-        columns[name] = np.asarray(sheet.ids(name) if code else sheet.numbers(name, strict=False))
-    sheet.note("blank cells", (table := pd.DataFrame(columns)).isna().sum().sum())
-    print(f"Read {len(table):,} rows of {len(columns):,} columns", *sheet.notes, sep="; ")
-    return table
+        sheet.cells[name] = (sheet.ids(name) if code else sheet.numbers(name, False)).to_numpy()
+    sheet.notes["blank cells"] = sheet.cells.isna().sum().sum()
+    sheet.report("{:,} rows of {:,} columns".format(*sheet.cells.shape))
+    return sheet.cells.reset_index(drop=True)
 
 
 def save_table(table: pd.DataFrame, path: str | Path, sep: str = ",") -> None:
     """Write .xlsx or CSV for Excel, with no formulas. `sep=";"` also gives decimal commas."""
-    if (path := Path(path).expanduser().resolve()) in INPUTS:
-        raise ValueError(f"{path.name} is one of the files that you read. Choose another name.")
-    if (kind := path.suffix.lower()) != ".csv" and (kind != ".xlsx" or len(table) >= 2**20):
-        raise ValueError("End the name with .csv or, for up to 1,048,575 rows, with .xlsx.")
+    kind = (path := Path(path).expanduser().resolve()).suffix.lower()
+    if path in INPUTS or kind not in (".csv", ".xlsx") or kind == ".xlsx" and len(table) >= 2**20:
+        raise ValueError("Name a .csv (or, up to a million rows, .xlsx) file that is not an input.")
     path.parent.mkdir(parents=True, exist_ok=True)
     table = table.reset_index(allow_duplicates=True) if any(table.index.names) else table
     if kind == ".csv":
         table, mark = table.map(_for_csv).rename(columns=_for_csv), "," if sep == ";" else "."
         return table.to_csv(path, sep=sep, decimal=mark, index=False, encoding="utf-8-sig")
-    sheet = (book := Workbook(write_only=True)).create_sheet()
+    sheet = (book := openpyxl.Workbook(write_only=True)).create_sheet()
     for row in progress([table.columns, *table.itertuples(index=False)], "Saving"):
         sheet.append([_for_excel(value, sheet) for value in row])
     book.save(path)
@@ -52,6 +48,6 @@ def _for_csv(value: Any, guard: str = "'") -> Any:
 def _for_excel(value: Any, sheet: Any) -> Any:
     if pd.isna(value := _for_csv(value, "")) or pd.api.types.is_number(value) and abs(value) < 1e15:
         return None if pd.isna(value) else value  # Excel would round a longer number
-    cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("", str(value)))
+    cell = openpyxl.cell.WriteOnlyCell(sheet, re.sub(r"[\0-\x08\v\f\x0e-\x1f]", "", str(value)))
     cell.data_type, cell.quotePrefix = "s", True
     return cell
