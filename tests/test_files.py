@@ -259,7 +259,7 @@ def test_chinese_ratings(file, encoding):
 def test_the_latest_rating_counts(file, capsys, first, second, kept):
     ratings = read_ratings(file(f"user,item,rating,date / u,a,2,{first} / u,a,5,{second}"))
     assert ratings["rating"].tolist() == [kept]
-    assert "earlier ratings of the same pair left out: 1" in capsys.readouterr().out
+    assert "earlier repeats left out: 1" in capsys.readouterr().out
 
 
 @cases(
@@ -302,6 +302,11 @@ def test_rows_swallowed_by_stray_quotes_are_reported(file, capsys):
 
 def test_rows_without_a_rating_count_as_one(file):
     assert rows(read_ratings(file("user,item,date / u,a,5"))) == [["u", "a", 1, 5]]
+
+
+def test_padding_changes_only_its_own_column(file):
+    ratings = read_ratings(file("01,7,4.5e+00,978300760 / 1,+7,3,978300761"))
+    assert rows(ratings) == [["01", "7", 4.5, 978300760], ["1", "+7", 3, 978300761]]
 
 
 def test_a_code_for_unrated_does_not_touch_ids(file):
@@ -454,8 +459,8 @@ AWKWARD = ["=1+1", "<b>", "$5 and $6", "牛奶", "@home", "-x", "007", "#REF!"]
 
 def test_a_workbook_keeps_text_as_text(tmp_path):
     table = pd.DataFrame({"=name": AWKWARD, "x": -1.5, "big": 2**60, "gap": np.nan})
-    save_table(table, tmp_path / "new" / "out.xlsx")
-    sheet = openpyxl.load_workbook(tmp_path / "new" / "out.xlsx").active
+    save_table(table, tmp_path / "out.xlsx")
+    sheet = openpyxl.load_workbook(tmp_path / "out.xlsx").active
     assert [(c.value, c.data_type) for c in sheet["A"]] == [(t, "s") for t in ["=name", *AWKWARD]]
     assert [cell.value for cell in sheet[2]] == ["=1+1", -1.5, str(2**60), None]
 
@@ -474,6 +479,12 @@ def test_itemsets_and_a_named_index_are_saved(tmp_path, suffix):
     table = pd.DataFrame({"rule": [7], "if": [frozenset(["tea", "jam"])], "n": [3]})
     save_table(table.set_index("rule"), tmp_path / f"out{suffix}")
     assert rows(read_table(tmp_path / f"out{suffix}")) == [[7, "jam, tea", 3]]
+
+
+@cases("size", [0, 12_000])
+def test_a_long_or_empty_csv_has_one_header(tmp_path, size):
+    save_table(pd.DataFrame({"x": range(size)}), tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_text("utf-8-sig").split() == ["x", *map(str, range(size))]
 
 
 def test_saving_refuses_an_input_and_what_excel_cannot_open(file, tmp_path):

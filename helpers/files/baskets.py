@@ -21,8 +21,7 @@ def read_baskets(path: Any, basket: Any = (), item: Any = None, **options: Any) 
     layout, keys = options.pop("layout", item and "long"), np.ravel(basket or []).tolist()
     rows = [*(sheet := Sheet(path, **options)).lines.values()]
     top = int(np.argmax([sum(map(bool, row[1:])) for row in rows[:10]]))  # a header is the widest
-    layout = layout or _layout(rows[top], rows[top + 1 :], keys)
-    read = {"lines": _lines, "one-hot": _one_hot}.get(layout)
+    read = {"lines": _lines, "one-hot": _one_hot}.get(layout := layout or _layout(rows, top, keys))
     found = [*read(sheet, rows, top, keys)] if read else _long(sheet, rows, keys, item)
     if all(len(items) < 2 for items in found):  # each whole basket may lie in one cell
         found = [re.split(r"'? *[,;|，、] *'?", "".join(b).strip("[']")) for b in found]
@@ -41,10 +40,10 @@ def _numbered(cells: list[str], rows: Rows) -> list[int]:
     return [*forms] if fits else []
 
 
-def _layout(head: list[str], body: Rows, keys: list[str]) -> str:
-    first, rest = [r[0] for r in [head, *body]], [c.lower() for r in body for c in r[1:] if c]
-    names, padded = {*map(str.lower, head)} - {""}, _numbered(head, body)
-    flags = 2 * sum(cell in FLAGS for cell in rest) > len(rest)
+def _layout(rows: Rows, top: int, keys: list[str]) -> str:
+    head, body, first = rows[top], rows[top + 1 :], [row[0] for row in rows[top:]]
+    names, rest = {*map(str.lower, head)} - {""}, [c.lower() for r in body for c in r[1:] if c]
+    flags, padded = 2 * sum(cell in FLAGS for cell in rest) > len(rest), _numbered(head, body)
     gaps = 4 * sum(cell in ("", "0") for row in body for cell in row[1:]) > len(rest) > 0
     counts = gaps and all(map(marks, rest)) and not any(map(marks, names)) and not padded
     numeric = [all(map(marks, column)) for column in zip(*body, strict=False)]

@@ -34,15 +34,15 @@ def read_ratings(path: Any, **options: Any) -> pd.DataFrame:
     pairs = pd.factorize(table["user"])[0] * len(table) + pd.factorize(table["item"])[0]
     table = pd.DataFrame({role: np.asarray(column) for role, column in table.items()}, copy=False)
     if ((keys := np.sort(pairs))[1:] == keys[:-1]).any():
-        table = sheet.without(table, _superseded(table, pairs), "earlier ratings of the same pair")
+        table = sheet.without(table, _superseded(table, pd.Series(pairs)), "earlier repeats")
     scale = f"{len(table):,} ratings from {table.rating.min():g} to {table.rating.max():g}"
     sheet.report(f"{scale} ({', '.join(filter(None, roles.values()))})")
     return table.astype({"rating": float}).reset_index(drop=True)
 
 
-def _superseded(table: pd.DataFrame, pairs: np.ndarray) -> np.ndarray:
+def _superseded(table: pd.DataFrame, pairs: pd.Series) -> np.ndarray:
     """The rows that are not the latest of their pair, whichever way 01/02/2024 is read."""
-    readings = [times := table.get("timestamp", table.index.to_series())]
+    readings = [times := table.get("timestamp", pairs)[pairs.duplicated(keep=False)]]
     if times.dtype.kind == "O":
         iso = [times.str.replace(DATE, to, regex=True) for to in (r"\3-\2-\1", r"\3-\1-\2")]
         dates = [pd.to_datetime(text, format="ISO8601", errors="coerce", utc=True) for text in iso]
@@ -50,4 +50,4 @@ def _superseded(table: pd.DataFrame, pairs: np.ndarray) -> np.ndarray:
     last = [t.rank(method="first", na_option="top").groupby(pairs).idxmax() for t in readings]
     if not last or not last[0].equals(last[-1]):
         raise ValueError("To order repeats, write dates as 2024-01-31, or pass timestamp=False.")
-    return ~times.index.isin(last[0])
+    return table.index.isin(times.index.difference(last[0]))

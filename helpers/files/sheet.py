@@ -21,7 +21,7 @@ NUMBER = r"[-+]?((\d+|[1-9]\d{0,2}([%s' ]\d{3})+)([%s]\d*)?|[%s]\d+)([eE][-+]?\d
 ID, LABEL = "(id|no|nr|number|nummer|code|编号|卡?号|编码)", "(name|title|description|名|名称)"
 USER = "(user|customer|cust|client|member|reviewer|reader|kunden?|(be)?nutzer|用户|客户|顾客|会员)"
 ITEM = "(items?|products?|goods|articles?|artikel|produkte?|sku|商品|产品|物品)"
-TOTAL = r"(?i)\n\W*((grand )?totals?|summe|gesamt|合计|总计)[:\" ]*[,;\t].*\d.*\W*$"
+TOTAL = r"(?i)\n\W*(?:grand total|totals?|summe|gesamt|合计|总计)[:\" ]*[,;\t].*\d.*\W*$"
 TIME = ".*(date|time|timestamp|datum|zeit|日期|时间|时间戳)|(rated|created)at|ts|day"
 
 
@@ -64,10 +64,9 @@ class Sheet:
         text = normalize("NFC", text).replace("\xa0", " ")
         text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
         sep = sep or _separator(text[:50_000].split("\n")[skip:])
-        self.sep, total = sep if len(sep.encode()) == 1 else "\x1f", re.search(TOTAL, text[-2000:])
-        self.notes: dict[str, Any] = {origin: True, "without its row of totals": bool(total)}
-        text = text[: -len(total[0])] if total else text
-        self.data = text.replace("\t" if sep == " " else sep, self.sep).encode()
+        self.sep, typed = sep if len(sep.encode()) == 1 else "\x1f", "\t" if sep == " " else sep
+        self.notes = {origin: True, "totals left out": len(total := re.findall(TOTAL, text[-999:]))}
+        self.data = text.removesuffix("".join(total)).replace(typed, self.sep).encode()
         self.lines: dict[int, list[str]] = dict(self.rows(0, 1000))
         if not self.lines:
             raise ValueError("The file is empty.")
@@ -132,19 +131,20 @@ class Sheet:
         """Set `cells`, by line: numbers where pandas can be trusted, elsewhere text as typed."""
         seen = {*map(marks, set().union(*self.lines.values())), "" if self.sep in ";\t|" else "."}
         self.mark = self.decimal or ("" if {".", ","} <= seen else "".join(seen & {".", ","}))
-        codes, padded = np.frombuffer(self.data, "u1"), self.data[:1] == b"0" or b"+" in self.data
-        for c in (codes[n : n + 99_002] for n in range(0, len(codes), 99_000)):  # look for a 007:
-            opens = (c < ord(",")) | (c == ord(self.sep))  # a cell's start, a zero, then a digit
-            padded |= (opens[:-2] & (c[1:-1] == ord("0")) & (c[2:] - ord("0") < 10)).any()
+        codes, at = np.frombuffer(self.data, "u1"), [np.arange(self.data[:1] in b"0+", dtype=int)]
+        for n, c in ((n, codes[n : n + 99_002]) for n in range(0, len(codes), 99_000)):
+            odd = (c[1:-1] == ord("0")) & (c[2:] - ord("0") < 10) | (c[1:-1] == ord("+"))
+            at += [n + 1 + np.flatnonzero(odd & ((c <= ord('"')) | (c == ord(self.sep)))[:-2])]
+        if (starts := np.concatenate(at)).size:  # byte 1 before 007 or +7 keeps it from being 7
+            self.data = np.insert(codes, starts, 1).tobytes()
         table, text = self._parse([]), []
         for (n, c), name in zip(table.items(), self.names, strict=False):
-            if c.dtype.kind == "i" or c.dtype.kind == "f" and self.mark and name not in ids:
-                text += [n] if padded and not (c % 1).any() or max(c.max(), -c.min()) > 1e15 else []
-            elif pd.api.types.infer_dtype(c) != "string" or c.hasnans:
-                text.append(n)
-        table = self._parse(text) if text else table
-        for n in table.select_dtypes(exclude="number"):  # as categories, each is handled once
-            table[n] = table[n].astype("category").map(lambda c: str(c).strip()).astype("category")
+            plain = c.dtype.kind == "i" or c.dtype.kind == "f" and self.mark and name not in ids
+            words = pd.api.types.infer_dtype(c) == "string" and not c.hasnans
+            text += [] if words or plain and -1e15 < c.min() <= c.max() < 1e15 else [n]
+        for n in (table := self._parse(text) if text else table).select_dtypes(exclude="number"):
+            which, cells = pd.factorize(table[n].to_numpy(object, na_value=""))
+            table[n] = pd.Categorical([str(c).replace("\1", "").strip() for c in cells])[which]
         filled = np.array([cells.notna() & (cells != "") for _, cells in table.items()])
         if (extra := filled[len(self.names) :].any(axis=0)).any():
             raise ValueError(f"Line {table.index[extra][0]} has too many cells. Is sep= needed?")
@@ -166,10 +166,10 @@ class Sheet:
         """Ids as typed: integers if that alters none, else text. Blanks are missing values."""
         if (column := self.cells[name]).dtype != "category":
             return column
-        cells = pd.Index(column.unique().tolist(), object)
-        self.notes[f"cells of several lines in {name!r}"] = cells.str.contains("\n").sum()
-        if (typed := cells[~cells.isin(BLANKS)]).str.fullmatch("0|-?[1-9][0-9]{0,14}").all():
-            return column.cat.set_categories(typed).cat.rename_categories(int)
+        cells = column.cat.categories.astype(object)
+        self.notes[f"cells of several lines in {name!r}"] = sum("\n" in cell for cell in cells)
+        if all(re.fullmatch("0|-?[1-9][0-9]{0,14}", c) for c in cells if c not in BLANKS):
+            return column.cat.set_categories(cells[~cells.isin(BLANKS)]).cat.rename_categories(int)
         return column.cat.set_categories(cells[cells != ""])
 
     def numbers(self, name: str, strict: bool = True) -> pd.Series:

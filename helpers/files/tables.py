@@ -28,15 +28,16 @@ def save_table(table: pd.DataFrame, path: str | Path, sep: str = ",") -> None:
     kind = (path := Path(path).expanduser().resolve()).suffix.lower()
     if path in INPUTS or kind not in (".csv", ".xlsx") or kind == ".xlsx" and len(table) >= 2**20:
         raise ValueError("Name a .csv (or, up to a million rows, .xlsx) file that is not an input.")
-    path.parent.mkdir(parents=True, exist_ok=True)
     table = table.reset_index(allow_duplicates=True) if any(table.index.names) else table
-    if kind == ".csv":
-        table, mark = table.map(_for_csv).rename(columns=_for_csv), "," if sep == ";" else "."
-        return table.to_csv(path, sep=sep, decimal=mark, index=False, encoding="utf-8-sig")
-    sheet = (book := openpyxl.Workbook(write_only=True)).create_sheet()
-    for row in progress([table.columns, *table.itertuples(index=False)], "Saving"):
-        sheet.append([_for_excel(value, sheet) for value in row])
-    book.save(path)
+    if kind == ".xlsx":
+        sheet = (book := openpyxl.Workbook(write_only=True)).create_sheet()
+        for row in progress([table.columns, *table.itertuples(index=False)], "Saving"):
+            sheet.append([_for_excel(value, sheet) for value in row])
+        return book.save(path)
+    form = {"sep": sep, "decimal": "," if sep == ";" else ".", "encoding": "utf-8-sig"}
+    for n in progress(range(0, len(table) or 1, 5000), "Saving"):
+        part = table.iloc[n : n + 5000].map(_for_csv).rename(columns=_for_csv)
+        part.to_csv(path, index=False, header=not n, mode="a" if n else "w", **form)
 
 
 def _for_csv(value: Any, guard: str = "'") -> Any:
