@@ -48,6 +48,12 @@ def versions(python):
     return {package["name"]: package["version"] for package in json.loads(listing)}
 
 
+def run_unit_tests(python, clone):
+    """A notebook can finish with a wrong answer, so the package's own tests must pass too."""
+    uv("pip", "install", "--python", python, "hypothesis", "nbval", "pytest")
+    run(python, "-m", "pytest", "-q", "--tb=short", "tests", cwd=clone)
+
+
 def texts(notebook):
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     return [output.get("text") or output.data.get("text/plain", "") for output in outputs]

@@ -8,22 +8,25 @@ import pytest
 from nbclient.exceptions import CellExecutionError
 
 from links import setup_cell
-from series import ALL, CHOSEN, WITHOUT_SPARK, each, read, run_lesson, uv, versions
+from series import ALL, CHOSEN, WITHOUT_SPARK, each, read, run_lesson, run_unit_tests, uv, versions
 
 PROJECT = "five-methods-notebooks"
 # From Colab's package list of August 2026.
 PINNED = """numpy==2.1.3 pandas==2.2.3 scipy==1.16.3 scikit-learn==1.6.1 matplotlib==3.10.0
     numba==0.61.2 pooch==1.9.0 tqdm==4.67.3 ipywidgets==7.7.1 ipykernel==6.17.1 ipython==7.34.0"""
-ALSO_SHIPPED = "charset-normalizer openpyxl pip"
+ALSO_SHIPPED = "charset-normalizer==3.4.* openpyxl pip"  # the first at our lower bound
+
+
+def rebuild(python, folder, *more):
+    uv("venv", "--python", python, folder)
+    uv("pip", "install", "--python", folder, *PINNED.split(), *ALSO_SHIPPED.split(), *more)
+    return folder / "bin" / "python"
 
 
 @pytest.fixture(scope="module")
 def stack(python_313, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("colab")
-    uv("venv", "--python", python_313, folder)
     spark = ["pyspark==4.0.*"] if CHOSEN != WITHOUT_SPARK else []
-    uv("pip", "install", "--python", folder, *PINNED.split(), *ALSO_SHIPPED.split(), *spark)
-    return folder / "bin" / "python"
+    return rebuild(python_313, tmp_path_factory.mktemp("colab"), *spark)
 
 
 @pytest.fixture
@@ -63,3 +66,7 @@ def test_with_no_address_and_no_zip_the_reader_is_told_what_to_do(colab, reposit
     with pytest.raises(CellExecutionError, match=r"RuntimeError.*: Zip the project as lessons.zip"):
         run_lesson(colab, upload(ALL[0], tmp_path), "colab-zip")
     assert PROJECT not in versions(colab)
+
+
+def test_the_unit_tests_pass(python_313, clone, tmp_path):
+    run_unit_tests(rebuild(python_313, tmp_path, "--editable", clone), clone)

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from series import WITHOUT_SPARK, each, run, run_lesson
+from series import WITHOUT_SPARK, each, run, run_lesson, run_unit_tests
 
 
 @pytest.fixture(scope="module")
@@ -16,6 +16,10 @@ def conda(micromamba, clone):
 @each(WITHOUT_SPARK)
 def test_the_lesson_runs(lesson, conda, clone):
     run_lesson(conda, clone / "notebooks" / lesson.name, "conda")
+
+
+def test_the_unit_tests_pass(conda, clone):
+    run_unit_tests(conda, clone)
 
 
 def test_jupyterlab_is_there_with_its_widgets(conda):
