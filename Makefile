@@ -13,7 +13,7 @@ override HELPERS_DATA := $(shell $(PYTHON) -c "import os, sys; print(os.path.abs
 export HELPERS_DATA
 endif
 
-.PHONY: help lab run test test-spark test-platforms refresh lint bench links data real-data spark java
+.PHONY: help lab run test test-spark test-platforms refresh lint bench accuracy limits links data real-data spark java
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -54,6 +54,12 @@ lint: .venv/dev.installed ## ruff and mypy
 
 bench: data .venv/peers.installed ## time the package against other libraries
 	$(BIN)/python -m benchmarks $(JOBS)
+
+accuracy: data .venv/peers.installed ## score the recommenders against other libraries
+	$(BIN)/python -m benchmarks.accuracy
+
+limits: .venv/dev.installed ## time and memory at the stated limits (Linux)
+	$(BIN)/python -m benchmarks.limits $(JOBS)
 
 links: .venv/dev.installed ## write the Colab and Binder links, for REPO=owner/name or the git remote
 	$(BIN)/python .tools/links.py --repo "$(REPO)" --branch "$(BRANCH)"

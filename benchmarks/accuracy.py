@@ -53,12 +53,6 @@ def surprise_rmse(model: Any, train: pd.DataFrame, test: pd.DataFrame, seed: int
     return root_mean_squared_error(test["rating"], predicted)
 
 
-def popularity_ndcg(train: pd.DataFrame, test: pd.DataFrame, seed: int) -> float:
-    popular = train.groupby("item").size().sort_values(ascending=False, kind="stable").index
-    lists = {user: popular.drop(seen)[:10] for user, seen in train.groupby("user")["item"]}
-    return ndcg_at_k(lists, test.groupby("user")["item"].agg(list))
-
-
 def implicit_ndcg(train: pd.DataFrame, test: pd.DataFrame, seed: int, **settings: Any) -> float:
     from implicit.als import AlternatingLeastSquares
 
@@ -110,11 +104,12 @@ def main() -> None:
     print_table("RMSE", ours(our_rmse, models, SEEDS) | rows | {"myFM": (myfm_rmse, SEEDS)})
     tuned = partial(implicit_ndcg, factors=32, regularization=10)
     rows = {
-        "Most rated films": (popularity_ndcg, 1),
         "implicit ALS": (implicit_ndcg, SEEDS),
         "implicit ALS, 32 factors, penalty 10": (tuned, SEEDS),
     }
-    print_table("NDCG@10", ours(our_ndcg, [*models, recommend.Ease()], 1) | rows)
+    print_table(
+        "NDCG@10", ours(our_ndcg, [*models, recommend.Popularity(), recommend.Ease()], 1) | rows
+    )
     print_table("Inside the 90% interval", {"`BayesianFactorization`": (coverage, 1)})
 
 

@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from helpers.datasets import sources
-from helpers.datasets.sources import Source, fetch
+from helpers.datasets.sources import fetch
 
 CONTENT = b"driver\tdistance\n" * 1000
 SHA256 = hashlib.sha256(CONTENT).hexdigest()
@@ -42,7 +42,7 @@ def folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def server():
+def server(monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server, socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))  # ours, and never listening
         server.requests, server.released = [], threading.Event()
@@ -50,7 +50,9 @@ def server():
         def source(*routes):
             ports = [deaf.getsockname()[1] if r == "dead" else server.server_port for r in routes]
             urls = (f"http://127.0.0.1:{p}/{r}" for p, r in zip(ports, routes, strict=True))
-            return Source("fleet.csv", SHA256, tuple(urls))
+            known = {"fleet.csv": {"sha256": SHA256, "urls": list(urls)}}
+            monkeypatch.setattr(sources, "settings", lambda name: known)
+            return "fleet.csv"
 
         server.source = source
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()

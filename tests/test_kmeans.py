@@ -127,7 +127,7 @@ def test_ids_and_text_are_left_out_aloud(table, capsys):
 )
 def test_an_id_is_known_by_its_name(table, name):
     table[name] = np.arange(120) * 7 + 1000
-    assert measurements(table).attrs["left_out"] == {name: "an id"}
+    assert list(measurements(table)) == ["spend", "visits"]
 
 
 def test_a_row_counter_is_an_id_under_any_name(table):

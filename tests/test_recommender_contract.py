@@ -16,6 +16,7 @@ from helpers.recommend import (
     Ease,
     MatrixFactorization,
     Neighbors,
+    Popularity,
     hold_out,
 )
 
@@ -35,8 +36,9 @@ MAKERS = {
     "MatrixFactorization": lambda items: MatrixFactorization(random_state=0),
     "BayesianFactorization": lambda items: BayesianFactorization(n_sweeps=60),
     "Ease": lambda items: Ease(),
+    "Popularity": lambda items: Popularity(),
 }
-rating_models = pytest.mark.parametrize("make", list(MAKERS)[:-1], indirect=True)
+rating_models = pytest.mark.parametrize("make", list(MAKERS)[:-2], indirect=True)
 
 
 @pytest.fixture(params=MAKERS)
@@ -73,9 +75,11 @@ def test_clone_pickle_and_a_second_fit_give_the_same_model(make, ratings):
 
 def test_grid_search(make, ratings):
     model = make(ratings["item"])
-    name, value = next((k, v) for k, v in model.get_params().items() if type(v) in (int, float))
+    grid = {
+        k: [v, 2 * v] for k, v in model.get_params().items() if k in ("penalty", "k", "n_sweeps")
+    }
     folds = KFold(2, shuffle=True, random_state=0)
-    search = GridSearchCV(model, {name: [value, 2 * value]}, cv=folds, error_score="raise")
+    search = GridSearchCV(model, grid, cv=folds, error_score="raise")
     assert search.fit(ratings[PAIR], ratings["rating"]).best_score_ > 0.1
 
 

@@ -29,7 +29,7 @@ jobs:
       - uses: actions/cache@v5
         with:
           path: data/downloads
-          key: data-${{ hashFiles('helpers/datasets/*.py') }}
+          key: data-${{ hashFiles('data/sources.toml') }}
           restore-keys: data-
       - name: Get the real data, or fail
         run: make real-data
@@ -54,7 +54,7 @@ jobs:
       - uses: actions/cache@v5
         with:
           path: data/downloads
-          key: data-${{ hashFiles('helpers/datasets/*.py') }}
+          key: data-${{ hashFiles('data/sources.toml') }}
           restore-keys: data-
       - run: python -m pip install --editable ".[dev,spark]"
       - name: Get the real data, or fail

@@ -2,5 +2,3 @@
 
 from helpers.association.itemsets import frequent_itemsets, suggest_support
 from helpers.association.rules import as_text, association_rules
-
-__all__ = ["as_text", "association_rules", "frequent_itemsets", "suggest_support"]

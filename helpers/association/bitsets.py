@@ -22,12 +22,11 @@ def popcount(typing_context: Any, word: Any) -> Any:
 
 
 @njit(cache=True)
-def project(item: int, holders: Array, baskets: tuple, stack: Array, limits: tuple) -> tuple:
-    """Stack the item's frequent partners, then the item, with a bit for each of its holders."""
+def find_partners(item: int, holders: Array, baskets: tuple, stack: Array, min_count: int) -> int:
+    """Stack the commoner items that are with this one often enough. Gives their number."""
     starts, contents, tally, row_of = baskets  # each basket lists its commonest item first
-    min_count, max_len, _ = limits
     n_partners = 0
-    for basket in holders:  # first pass: which commoner items are with it often enough?
+    for basket in holders:
         at = starts[basket]
         while contents[at] != item:
             other, at = contents[at], at + 1
@@ -35,19 +34,23 @@ def project(item: int, holders: Array, baskets: tuple, stack: Array, limits: tup
             if tally[other] == min_count:
                 stack[n_partners], row_of[other] = other, n_partners
                 n_partners += 1
-    # The spare rows are for `grow`: at most one family of siblings for each length.
-    bits = np.empty(((n_partners + 2) * max_len, (len(holders) + 63) // 64), np.int64)
-    stack[n_partners], bits[:n_partners], bits[n_partners] = item, 0, ~0
-    for bit, basket in enumerate(holders):  # second pass: in which of its baskets?
+    return n_partners
+
+
+@njit(cache=True)
+def set_bits(item: int, holders: Array, baskets: tuple, partners: Array, bits: Array) -> None:
+    """Give each partner a bit for each holder: is it in that basket too?"""
+    starts, contents, tally, row_of = baskets
+    bits[: len(partners)], bits[len(partners)] = 0, ~0
+    for bit, basket in enumerate(holders):
         at = starts[basket]
         while contents[at] != item:
             other, at = contents[at], at + 1
             tally[other] = 0
             if row_of[other] >= 0:
                 bits[row_of[other], bit // 64] |= 1 << (bit % 64)
-    for row in range(n_partners):  # leave `row_of`, like `tally`, clean for the next item
-        row_of[stack[row]] = -1
-    return bits, n_partners
+    for partner in partners:  # leave `row_of`, like `tally`, clean for the next item
+        row_of[partner] = -1
 
 
 @njit(cache=True)
@@ -80,10 +83,7 @@ def grow(bits: Array, stack: Array, found: Array, state: tuple, limits: tuple) -
 
 
 def mine(matrix: csc_array, min_count: int, max_len: int, max_itemsets: int) -> tuple[Array, int]:
-    """The itemsets and the number of words joined, for a column per frequent item, commonest first.
-
-    Over `max_itemsets` itemsets means that it gave up.
-    """
+    """The itemsets (too many, if it gave up) and the words joined. Columns go commonest first."""
     n_found = n_items = matrix.shape[1]
     max_len = min(max_len, max_itemsets.bit_length() + 1)  # a longer set has too many subsets
     found = np.empty(max_itemsets + n_items + 1, ITEMSET)
@@ -94,8 +94,12 @@ def mine(matrix: csc_array, min_count: int, max_len: int, max_itemsets: int) -> 
     stack = np.empty((n_items + 1) * max_len, np.uint32)
     limits, work = (min_count, max_len, max_itemsets), 0
     for item in progress(range(n_items - 1 if max_len > 1 else 0, 0, -1), "Mining itemsets"):
-        bits, bottom = project(item, holders[ends[item] : ends[item + 1]], baskets, stack, limits)
-        top = bottom + 1
+        own = holders[ends[item] : ends[item + 1]]
+        bottom = find_partners(item, own, baskets, stack, min_count)
+        # The spare rows are for `grow`: at most one family of siblings for each length.
+        bits = np.empty(((bottom + 2) * max_len, (len(own) + 63) // 64), np.int64)
+        set_bits(item, own, baskets, stack[:bottom], bits)
+        stack[bottom], top = item, bottom + 1
         while top > bottom:
             top, n_found, work = grow(bits, stack, found, (bottom, top, n_found, work), limits)
             if n_found > max_itemsets:

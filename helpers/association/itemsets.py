@@ -27,10 +27,8 @@ def frequent_itemsets(
     matrix, items = by_item(baskets)
     found, singles = search(matrix, items, min_support, max_len, max_itemsets)
     if len(found) > max_itemsets:
-        raise ValueError(
-            f"There are over {max_itemsets:,} frequent itemsets. Raise min_support from "
-            f"{min_support:g}, or set a low max_len (or, with memory to spare, max_itemsets)."
-        )
+        cure = "Raise min_support, or set a low max_len (or, with memory to spare, max_itemsets)."
+        raise ValueError(f"There are over {max_itemsets:,} frequent itemsets. {cure}")
     sets = np.empty(len(found), object)
     sets[: len(singles)] = [frozenset([item]) for item in singles]
     collecting = gc.isenabled()

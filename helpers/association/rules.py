@@ -43,10 +43,8 @@ def association_rules(
         strong = count[source] >= min_confidence * SLACK * count[rest]
         whole, left = np.r_[whole, source[strong]], np.r_[left, rest[strong]]
         if len(whole) - len(sets) > max_rules:
-            raise ValueError(
-                f"There are over {max_rules:,} rules. Raise min_confidence, or mine with a higher "
-                "min_support or a low max_len (or, with memory to spare, raise max_rules)."
-            )
+            cure = "Raise min_confidence or min_support, or set a low max_len (or raise max_rules)."
+            raise ValueError(f"There are over {max_rules:,} rules. {cure}")
     whole, left = np.divmod(np.sort((whole * len(sets) + left)[len(sets) :]), len(sets))
     right = index.get_indexer(keys[whole] - keys[left])
     confidence, usual = count[whole] / count[left], support[right]

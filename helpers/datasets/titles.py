@@ -6,7 +6,7 @@ import unicodedata
 
 import pandas as pd
 
-from helpers.datasets.movielens import load_movies
+from helpers.datasets.loaders import load_movies
 
 
 def load_titles() -> pd.Series:
@@ -24,10 +24,7 @@ def _plain(title: str) -> str:
 
 
 def find_film(name: str, titles: pd.Series) -> int:
-    """The `item` of the one film with this name, or a ValueError that suggests some.
-
-    Add the year to tell remakes apart, or "#" and the `item` for a film that is listed twice.
-    """
+    """The `item` of the one film with this name (or "#item"), or a ValueError with suggestions."""
     text, _, number = str(name).partition("#")
     if number.strip().isdigit() and int(number) in titles.index:
         return int(number)

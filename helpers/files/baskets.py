@@ -6,11 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from helpers.files.sheet import BLANKS, ID, ITEM, LABEL, TIME, USER, Sheet, marks, named, number
+from helpers.files.cells import BLANKS, marks, named, number
+from helpers.files.sheet import Sheet
 
-ORDER = "(invoice|order|transaction|basket|receipt|bill|bon|beleg|rechnungs?|订单|交易|小票)"
-KEYS, WHO = [f"{ORDER}{ID}|tid|单号", ORDER], f"({USER}|store|shop|门店)({ID}|{LABEL})?"
-ITEMS = [f"{ITEM}{LABEL}", f"{ITEM}|description|bezeichnung|品名", f"{ITEM}{ID}|stockcode"]
 NO = {"0", "0.0", "false", "f", "no", "n", "nein", "falsch", "否", *map(str.lower, BLANKS)}
 FLAGS = NO | {"1", "1.0", "true", "t", "yes", "y", "x", "ja", "wahr", "是", "✓"}
 Rows = list[list[str]]
@@ -50,7 +48,7 @@ def _layout(rows: Rows, top: int, keys: list[str]) -> str:
     narrow = len(body) > 3 and {sum(map(bool, row)) for row in body} in ({2}, {3}, {4})
     keyed = _numbered(first, body) or narrow and (all(numeric) or {*first}.isdisjoint(rest))
     table = any(numeric[1:]) and not all(map(marks, names)) or keyed and len({*first}) < len(first)
-    listed = named(head, *ITEMS) and len(names) > 1
+    listed = named(head, "product") and len(names) > 1
     if (flags or counts) and not listed and (names <= FLAGS or names.isdisjoint(rest)):
         return "one-hot"
     return "long" if (listed or keys or table) and not padded else "lines"
@@ -60,7 +58,7 @@ def _lines(sheet: Sheet, rows: Rows, top: int, keys: list[str]) -> Any:
     title = not any(rows[0][1:]) and sum(rows[0][0] in row for row in rows) == 1
     skip = title * int(min(np.flatnonzero(np.diff([*sheet.lines][:6]) > 1) + 1, default=0))
     skip = skip or sum(row[0].startswith(("# ", "sep=")) for row in rows[:top])
-    skip += bool(named(rows[skip], *ITEMS)) if sheet.header is None else sheet.header
+    skip += bool(named(rows[skip], "product")) if sheet.header is None else sheet.header
     ids = _numbered([*{row[0] for row in rows[skip:]}], rows[skip:])
     items: Any = slice(int(len(ids) == len(rows) - skip), None)
     if sheet.header is not False and (padded := _numbered(rows[top], rows[top + 1 :])):
@@ -76,7 +74,8 @@ def _one_hot(sheet: Sheet, rows: Rows, top: int, keys: list[str]) -> Any:
     if {*map(str.lower, head := rows[top])} <= FLAGS:
         head, top = [f"column {n + 1}" for n in range(len(head))], -1
     labelled = len({row[0].lower() for row in rows[top + 2 :]} - FLAGS) == len(rows) - top - 2 > 1
-    ids = keys + named(head, "|".join([*KEYS, WHO, TIME, "id|"])) + head[:labelled]
+    ids = [name for role in ("basket", "shopper", "time", "row id") for name in named(head, role)]
+    ids += keys + head[:labelled]
     sheet.notes[f"taken for ids: {sorted({*ids})}"] = bool(ids)
     for line, row in sheet.rows(top + 1):
         ticks = {n: v for n, c in zip(head, row, strict=False) if (v := c.lower()) not in NO}
@@ -86,16 +85,16 @@ def _one_hot(sheet: Sheet, rows: Rows, top: int, keys: list[str]) -> Any:
 
 
 def _long(sheet: Sheet, rows: Rows, keys: list[str], item: Any) -> Rows:
-    sheet.find_header("|".join(ITEMS))
+    sheet.find_header("product")
     sheet.load(names := sheet.names)
-    item, who, two = sheet.column("item", item, *ITEMS), named(names, WHO), len(names) == 2
+    item, who, two = sheet.column("item", item, "product"), named(names, "shopper"), len(names) == 2
     item = item or (names[1] if two and marks(rows[-1][0]) else "")
-    by = [sheet.column("basket", key) for key in keys] or named(names, *KEYS)
-    context, other = who + named(names, TIME), [name for name in names if name != item and two]
-    if not (by := by or who and context or named(names, "id") or other) or not item:
+    by = [sheet.column("basket", key) for key in keys] or named(names, "basket")
+    context, other = who + named(names, "time"), [name for name in names if name != item and two]
+    if not (by := by or who and context or named(names, "row id") or other) or not item:
         raise ValueError(f"Pass basket= and item= from {names[:30]}, or layout='lines'.")
     table = sheet.cells.assign(**{name: sheet.ids(name) for name in [item, *by]})
-    for name in named(names, "qty|quantity|menge|anzahl|.*数量"):
+    for name in named(names, "quantity"):
         table = sheet.without(table, sheet.numbers(name)[table.index] <= 0, "returns")
     table = sheet.without(table, table[[item, *by]].isna().any(axis=1), "rows with a blank")
     groups = table.groupby(by, sort=False, observed=True)

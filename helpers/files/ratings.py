@@ -5,20 +5,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.files.sheet import ID, ITEM, LABEL, TIME, USER, Sheet
+from helpers.files.sheet import Sheet
 
-THING = f"({ITEM}|movie|film|book|buch|anime|joke|song|track|artist|game|business|电影|图书)"
-WHO, WHAT = [f"{USER}{ID}|uid", USER + "(name|名)?"], [f"{THING}{ID}|isbn|asin", f"{THING}{LABEL}?"]
-STARS = ["(user|book)?ratings?|bewertung|评分", "stars?|score|overall|sterne|打分|plays"]
+ROLES = "user", "item", "rating", "timestamp"
 DATE = r"^(\d\d?)\D(\d\d?)\D(\d{4})"
-ROLES = {"user": WHO, "item": [*WHAT, "title"], "rating": STARS, "timestamp": ["timestamp", TIME]}
 
 
 def read_ratings(path: Any, **options: Any) -> pd.DataFrame:
     """Each pair's latest rating. `user=`, `item=`, `rating=` and `timestamp=` name columns."""
     given = {role: options.pop(role, None) for role in ROLES}
-    (sheet := Sheet(path, **options)).find_header("|".join(WHO), "|".join(WHAT))
-    roles = {role: sheet.column(role, given[role], *ROLES[role]) for role in ROLES}
+    sheet = Sheet(path, **options)
+    sheet.find_header("user", "item")
+    roles = {role: sheet.column(role, given[role]) for role in ROLES}
     sheet.load([name for name in sheet.names[:2] + [*roles.values()] if name != roles["rating"]])
     spare = [name for name in sheet.cells if name not in roles.values()]
     wanted = [role for role in ROLES if not roles[role] and given[role] is None]

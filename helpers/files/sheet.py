@@ -1,85 +1,55 @@
-"""The shared reader: from a text file or a workbook to rows, then to ids and numbers."""
+"""The reader that the three jobs share: it finds the header, and types the columns."""
 
 import csv
 import io
 import re
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any
-from unicodedata import normalize
 
 import numpy as np
-import openpyxl
 import pandas as pd
-from charset_normalizer import from_bytes
 
+from helpers.files.cells import BLANKS, marks, named, number
+from helpers.files.text import GUARD, parse, read_text, separator
 from helpers.progress import progress
 
 INPUTS: set[Path] = set()  # the files read so far, which `save_table` will not replace
-BLANKS = {"", "-", "?", "NA", "N/A", "n/a", "nan", "NaN", "NULL", "null", r"\N", "#N/A", "#DIV/0!"}
-NUMBER = r"[-+]?((\d+|[1-9]\d{0,2}([%s' ]\d{3})+)([%s]\d*)?|[%s]\d+)([eE][-+]?\d\d?)?"
-ID, LABEL = "(id|no|nr|number|nummer|code|编号|卡?号|编码)", "(name|title|description|名|名称)"
-USER = "(user|customer|cust|client|member|reviewer|reader|kunden?|(be)?nutzer|用户|客户|顾客|会员)"
-ITEM = "(items?|products?|goods|articles?|artikel|produkte?|sku|商品|产品|物品)"
-TOTAL = r"(?i)\n\W*(?:grand total|totals?|summe|gesamt|合计|总计)[:\" ]*[,;\t].*\d.*\W*$"
-TIME = ".*(date|time|timestamp|datum|zeit|日期|时间|时间戳)|(rated|created)at|ts|day"
+TOTALS = r"(?i)\n\W*(?:grand total|totals?|summe|gesamt|合计|总计)[:\" ]*[,;\t].*\d.*\W*$"
+NUMERIC_NAMES = r"0 1 2( \d+)*|(19|20)\d\d( (19|20)\d\d)+"  # as pandas writes them, or years
 
 
-def number(cell: str, decimal: str = ".") -> float:
-    cell = re.sub("^(-?)[$€£¥] ?| ?[$€£¥%]$", r"\1", normalize("NFKC", cell).replace("−", "-"))
-    fits = re.fullmatch(NUMBER % ("," if decimal == "." else ".", decimal, decimal), cell)
-    return float(re.sub(rf"[^-+eE\d{decimal}]", "", cell).replace(",", ".")) if fits else np.nan
-
-
-def marks(cell: str) -> str:
-    """The decimal marks under which a cell is a number: none for a word, both for `1.234`."""
-    return "".join(mark for mark in ".," if not np.isnan(number(cell, mark)))
-
-
-def named(names: list[str], *patterns: str) -> list[str]:
-    """The names that fit the first pattern that any fits, whatever their case and punctuation."""
-    bare = {name: re.sub(r"\(.*\)|:.*|[\W_]", "", name.lower()) for name in names}
-    return next(filter(None, ([n for n in bare if re.fullmatch(p, bare[n])] for p in patterns)), [])
-
-
+@dataclass
 class Sheet:
     """A file's `rows`. For a table, call `find_header` and `load`, then `ids` and `numbers`."""
 
-    def __init__(
-        self, path: Any, sep: str = "", encoding: str = "", sheet: str = "", skip: int = 0,
-        header: Any = None, decimal: str = "", missing: Any = (),
-    ) -> None:  # fmt: skip
-        if not isinstance(header, bool | None) or decimal not in ("", ".", ","):
+    path: str | Path
+    sep: str = ""
+    encoding: str = ""
+    sheet: str = ""
+    skip: int = 0
+    header: bool | None = None
+    decimal: str = ""
+    missing: Any = ()
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.header, bool | None) or self.decimal not in ("", ".", ","):
             raise ValueError("header is True or False (skip= skips lines); decimal is '.' or ','.")
-        self.skip, self.header, self.decimal, self.missing = skip, header, decimal, missing
-        INPUTS.add(path := Path(path).expanduser().resolve())
-        if (data := path.read_bytes()).startswith(b"PK") and b"xl/workbook" in data:
-            (origin, text), sep = self._workbook(data, sheet), ","
-        else:
-            tried = encoding.removesuffix("-sig") or "ascii utf_8 utf_16 cp1252 gb18030"
-            match = from_bytes(data, cp_isolation=tried.split(), threshold=1).best()
-            if match is None or "\0" in (text := str(match)):
-                raise ValueError("This is not text. Save it as .xlsx or CSV, or pass encoding=.")
-            origin = match.encoding.replace("_", "-")
-        text = normalize("NFC", text).replace("\xa0", " ")
-        text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-        sep = sep or _separator(text[:50_000].split("\n")[skip:])
-        self.sep, typed = sep if len(sep.encode()) == 1 else "\x1f", "\t" if sep == " " else sep
-        self.notes = {origin: True, "totals left out": len(total := re.findall(TOTAL, text[-999:]))}
-        self.data = text.removesuffix("".join(total)).replace(typed, self.sep).encode()
+        INPUTS.add(path := Path(self.path).expanduser().resolve())
+        data, origin = read_text(path, self.encoding, self.sheet)
+        head, tail = (part.decode(errors="ignore") for part in (data[:50_000], data[-999:]))
+        sep = "," if origin.startswith("sheet") else self.sep
+        sep = sep or separator(head.split("\n")[self.skip :])
+        totals = "".join(re.findall(TOTALS, tail)).encode()
+        self.notes: dict[str, Any] = {origin: True, "totals left out": int(bool(totals))}
+        self.sep = sep if len(sep.encode()) == 1 else "\x1f"  # the fast parser takes one byte
+        self.data = data.removesuffix(totals)
+        if sep == " " or sep != self.sep:
+            self.data = self.data.replace(sep.replace(" ", "\t").encode(), self.sep.encode())
         self.lines: dict[int, list[str]] = dict(self.rows(0, 1000))
         if not self.lines:
             raise ValueError("The file is empty.")
-
-    def _workbook(self, data: bytes, chosen: str) -> tuple[str, str]:
-        book, found = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True), []
-        for sheet in (sheet for sheet in book if chosen in ("", sheet.title)):
-            sheet.reset_dimensions()  # some programs record a wrong size
-            csv.writer(out := io.StringIO()).writerows(progress(sheet.values, "Reading"))
-            found.append((f"sheet {sheet.title!r}", out.getvalue()))
-        if len(found := [(name, text) for name, text in found if re.search(r"\w", text)]) != 1:
-            raise ValueError(f"Pass sheet= to choose one sheet with data from {book.sheetnames}.")
-        return found[0]
 
     def rows(self, start: int, stop: int | None = None) -> Any:
         """The number and the cells of the lines that are not empty, sliced."""
@@ -87,7 +57,7 @@ class Sheet:
         read = progress(csv.reader(text, delimiter=self.sep, skipinitialspace=True), "Reading")
         rows = ((n, row) for n, raw in enumerate(read, 1) if any(row := [*map(str.strip, raw)]))
         try:
-            yield from islice((found for found in rows if found[0] > self.skip), start, stop)
+            yield from islice(((n, row) for n, row in rows if n > self.skip), start, stop)
         except csv.Error:
             raise ValueError('A cell opens with a quote (") that is never closed.') from None
 
@@ -99,68 +69,66 @@ class Sheet:
         self.notes[f"{what} left out"] = unwanted.sum()
         return table[~unwanted]
 
-    def find_header(self, *known: str) -> None:
-        """Set `names` and `start`. A row with a name for each of the `known` patterns wins."""
+    def find_header(self, *roles: str) -> None:
+        """Set `names` and `start`. A row that names each role wins; else the first full one."""
         lines, rows = list(self.lines), [*self.lines.values(), []]
         filled, self.width = [sum(map(bool, row)) for row in rows[:-1]], max(map(len, rows))
         top = int(np.argmax(filled >= np.median(filled)))
         while top and any(map(marks, rows[top])) and filled[top - 1] > max(1, filled[top] / 2):
             top -= 1  # a header, or a first row, with a blank in it
-        fits = (n for n, row in enumerate(rows[:30]) if known and all(named(row, k) for k in known))
-        numbers = [*filter(marks, first := rows[top := next(fits, top)])]
-        words = {a for a, b in zip(first, rows[top + 1], strict=False) if marks(b) and not marks(a)}
-        labels = re.fullmatch(r"0 1 2( \d+)*|(19|20)\d\d( (19|20)\d\d)+", " ".join(numbers))
-        recurs = any(row != first and row[-1:] == first[-1:] != [""] for row in rows[top:])
+        fits = (n for n, row in enumerate(rows[:30]) if roles and all(named(row, r) for r in roles))
+        top = next(fits, top)
         if self.header is None:
-            self.header = len(words - BLANKS) > len(numbers) or not (numbers or recurs)
-            if not self.header and (words - BLANKS or labels or not numbers):
-                raise ValueError(f"Is line {lines[top]} a header? Pass header=True or False.")
+            self.header = _is_header(rows[top], rows[top + 1 :], lines[top])
         self.notes["lines above the table"] = top
         self.start, self.names = lines[top] + self.header, list[str]()
-        for n, name in enumerate(first if self.header else [""] * self.width, 1):
+        for n, name in enumerate(rows[top] if self.header else [""] * self.width, 1):
             self.names.append(f"{name} ({n})" if name in self.names else name or f"column {n}")
 
-    def column(self, role: str, given: Any, *patterns: str) -> str:
+    def column(self, argument: str, given: Any, role: str = "") -> str:
+        """The column that the reader named, or else the one that fits the role, or else ""."""
         found = [name for name in self.names if name.lower() == str(given).strip().lower()]
-        found = named(self.names, *patterns) if given is None else found
-        if len(found) > 1 or given and not found:
-            raise ValueError(f"Which column is the {role}? Pass {role}= from {self.names[:30]}.")
+        found = named(self.names, role or argument) if given is None else found
+        if len(found) > 1 or (given and not found):
+            raise ValueError(f"Which column is meant? Pass {argument}= from {self.names[:30]}.")
         return "".join(found)
 
     def load(self, ids: list[str]) -> None:
         """Set `cells`, by line: numbers where pandas can be trusted, elsewhere text as typed."""
         seen = {*map(marks, set().union(*self.lines.values())), "" if self.sep in ";\t|" else "."}
         self.mark = self.decimal or ("" if {".", ","} <= seen else "".join(seen & {".", ","}))
-        codes, at = np.frombuffer(self.data, "u1"), [np.arange(self.data[:1] in b"0+", dtype=int)]
-        for n, c in ((n, codes[n : n + 99_002]) for n in range(0, len(codes), 99_000)):
-            odd = (c[1:-1] == ord("0")) & (c[2:] - ord("0") < 10) | (c[1:-1] == ord("+"))
-            at += [n + 1 + np.flatnonzero(odd & ((c <= ord('"')) | (c == ord(self.sep)))[:-2])]
-        if (starts := np.concatenate(at)).size:  # byte 1 before 007 or +7 keeps it from being 7
-            self.data = np.insert(codes, starts, 1).tobytes()
-        table, text = self._parse([]), []
-        for (n, c), name in zip(table.items(), self.names, strict=False):
-            plain = c.dtype.kind == "i" or c.dtype.kind == "f" and self.mark and name not in ids
-            words = pd.api.types.infer_dtype(c) == "string" and not c.hasnans
-            text += [] if words or plain and -1e15 < c.min() <= c.max() < 1e15 else [n]
-        for n in (table := self._parse(text) if text else table).select_dtypes(exclude="number"):
-            which, cells = pd.factorize(table[n].to_numpy(object, na_value=""))
-            table[n] = pd.Categorical([str(c).replace("\1", "").strip() for c in cells])[which]
-        filled = np.array([cells.notna() & (cells != "") for _, cells in table.items()])
-        if (extra := filled[len(self.names) :].any(axis=0)).any():
-            raise ValueError(f"Line {table.index[extra][0]} has too many cells. Is sep= needed?")
+        table = self._parse(as_text=[])
+        if doubtful := [n for n, c in enumerate(self.names) if not self._sound(table[n], c in ids)]:
+            table = self._parse(as_text=doubtful)
+        for n in table.select_dtypes(exclude="number"):  # as categories, each text is tidied once
+            codes, texts = pd.factorize(table[n].to_numpy(object, na_value=""))
+            table[n] = pd.Categorical([str(t).replace(GUARD, "").strip() for t in texts])[codes]
+        has_cell = [c != "" if c.dtype == "category" else c.notna() for _, c in table.items()]
+        filled = np.array(has_cell)
+        if (too_long := filled[len(self.names) :].any(axis=0)).any():
+            raise ValueError(f"Line {table.index[too_long][0]} has too many cells. Is sep= needed?")
         if not filled.any():
             raise ValueError(f"No rows lie below line {self.start - 1}. Is header=False meant?")
         used = {c: n for n, c in enumerate(self.names) if filled[n].any() or c[:7] != "column "}
         self.cells = table[[*used.values()]][filled.any(axis=0)].set_axis([*used], axis=1)
 
-    def _parse(self, text: list[Any]) -> pd.DataFrame:
+    def _sound(self, cells: pd.Series, is_id: bool) -> bool:
+        """Whether the type that pandas guessed has changed nothing."""
+        if cells.dtype.kind == "i" or (cells.dtype.kind == "f" and self.mark and not is_id):
+            return -1e15 < cells.min() <= cells.max() < 1e15
+        return pd.api.types.infer_dtype(cells) == "string" and not cells.hasnans
+
+    def _parse(self, as_text: list[int]) -> pd.DataFrame:
         columns = range(self.width + 1)  # the spare one shows up a row that is too long
-        options = {"sep": self.sep, "decimal": self.mark or ".", "skipinitialspace": True}
-        options |= {"names": columns, "dtype": dict.fromkeys(text, object), "low_memory": False}
-        options |= {"skiprows": self.start - 1, "skip_blank_lines": False, "keep_default_na": False}
-        options |= {"na_values": {n: BLANKS for n in columns if n not in text}}
-        parts = pd.read_csv(io.BytesIO(self.data), chunksize=10**6 // self.width, **options)
-        return pd.concat(p.set_axis(p.index + self.start) for p in progress(parts, "Reading"))
+        options = {"names": columns, "dtype": dict.fromkeys(as_text, object), "index_col": False}
+        options["na_values"] = {n: BLANKS for n in columns if n not in as_text}
+        try:
+            table = parse(self.data, self.sep, self.start - 1, decimal=self.mark or ".", **options)
+        except pd.errors.ParserError:
+            line = next((n for n, row in self.rows(0) if len(row) > self.width), None)
+            fault = f"Line {line} has too many cells" if line else 'A quote (") is never closed'
+            raise ValueError(f"{fault}. Mend it, or check sep=.") from None
+        return table.set_axis(range(self.start, self.start + len(table)))
 
     def ids(self, name: str) -> pd.Series:
         """Ids as typed: integers if that alters none, else text. Blanks are missing values."""
@@ -190,12 +158,13 @@ class Sheet:
         return column.mask(column.isin(self.missing)) if self.missing else column
 
 
-def _separator(lines: list[str]) -> str:
-    """The mark that parts the most lines, most evenly. Spaces are the last resort."""
-    seps = ["::", "\t", ";", ",", "|", "，", "、"]  # a tie goes to the earlier one
-    lines = [re.sub(r'"[^"]*"', "x", line).strip(" ") for line in lines if line]
-    counts = [np.bincount([0, *(line.count(sep) for line in lines)])[1:] for sep in seps]
-    fit = [count.sum() + count.max(initial=0) for count in counts]
-    numeric = sum(bool(re.fullmatch(r"(-?[\d.,]*\d +){2}-?\d[^;]*", line)) for line in lines)
-    spaced = 2 * numeric > len(lines) or sum(" " in line for line in lines[1:]) > 4 * max(fit)
-    return " " if spaced else seps[np.argmax(fit)] if max(fit) else ","
+def _is_header(first: list[str], below: list[list[str]], line: int) -> bool:
+    """Yes if it has words above numbers, or only words and its last one does not come again."""
+    numbers = [cell for cell in first if marks(cell)]
+    words = {a for a, b in zip(first, below[0], strict=False) if marks(b) and not marks(a)} - BLANKS
+    recurs = any(row != first and row[-1:] == first[-1:] != [""] for row in below)
+    if len(words) > len(numbers) or not (numbers or recurs):
+        return True
+    if words or not numbers or re.fullmatch(NUMERIC_NAMES, " ".join(numbers)):
+        raise ValueError(f"Is line {line} a header? Pass header=True or False.")
+    return False

@@ -7,14 +7,15 @@ from typing import Any
 import openpyxl
 import pandas as pd
 
-from helpers.files.sheet import ID, INPUTS, Sheet, named
+from helpers.files.cells import named
+from helpers.files.sheet import INPUTS, Sheet
 from helpers.progress import progress
 
 
 def read_table(path: str | Path, **options: Any) -> pd.DataFrame:
     """A table of numbers and text. Codes such as `007` stay text, and blank cells are NaN."""
     (sheet := Sheet(path, **options)).find_header()
-    sheet.load(ids := [n for n in sheet.names if named(re.split("[ _]|(?=I[dD])", n)[-1:], ID)])
+    sheet.load(ids := [n for n in sheet.names if named(re.split("[ _]|(?=I[dD])", n)[-1:], "id")])
     for name, cells in progress(sheet.cells.items(), "Reading columns", len(sheet.names)):
         code = name in ids or cells.dtype.kind == "O" and cells.str.match(r"0\d+$|\d{16,}$").any()
         sheet.cells[name] = (sheet.ids(name) if code else sheet.numbers(name, False)).to_numpy()

@@ -1,20 +1,4 @@
 """The figures, a module to a topic. Each function draws; `plots.show(alt)` then displays."""
 
-from helpers.plots import clusters, descent, ratings, rules
+from helpers.plots import clusters, ratings, rules
 from helpers.plots.canvas import BLUE, COLOURS, GREEN, GREY, ORANGE, RED, show, slider, use_style
-
-__all__ = [
-    "BLUE",
-    "COLOURS",
-    "GREEN",
-    "GREY",
-    "ORANGE",
-    "RED",
-    "clusters",
-    "descent",
-    "ratings",
-    "rules",
-    "show",
-    "slider",
-    "use_style",
-]

@@ -2,19 +2,15 @@
 
 import io
 from collections.abc import Callable, Iterable
-from typing import Any
 
 import ipywidgets as widgets
 import matplotlib.pyplot as plt
 from IPython.display import display
 from matplotlib import font_manager
-from matplotlib.axes import Axes
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
-BLUE, ORANGE, GREEN, RED, PINK, SKY, YELLOW, GREY = COLOURS = (
-    *("#0072B2", "#E69F00", "#009E73", "#D55E00"),
-    *("#CC79A7", "#56B4E9", "#F0E442", "#888888"),
-)
+COLOURS = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#F0E442", "#888888"
+BLUE, ORANGE, GREEN, RED, PINK, SKY, YELLOW, GREY = COLOURS
 CHINESE_FONTS = (
     *("Noto Sans CJK SC", "Noto Sans CJK JP", "Noto Sans SC", "Source Han Sans SC", "SimHei"),
     *("Microsoft YaHei", "PingFang SC", "Hiragino Sans GB", "Heiti TC", "Arial Unicode MS"),
@@ -31,11 +27,6 @@ def use_style() -> None:
     plt.rc("axes", prop_cycle=plt.cycler(color=COLOURS), titlesize=11, titleweight="bold")
     plt.rc("axes.spines", top=False, right=False)
     plt.rc("legend", frameon=False)
-
-
-def axes(ax: Axes | None = None, size: tuple[float, float] | None = None) -> Axes:
-    """The axes given, or those of a new figure."""
-    return ax or plt.subplots(figsize=size)[1]
 
 
 def literal(text: object) -> str:
@@ -63,9 +54,7 @@ class Panel(widgets.VBox):
         return "This cell is interactive: run it in JupyterLab, Binder or Colab."
 
 
-def slider(
-    draw: Callable[[Any], object], label: str, values: Iterable[Any], start: int = 0
-) -> Panel:
+def slider(draw: Callable, label: str, values: Iterable, start: int = 0) -> Panel:
     """A slider over `values`, set at position `start`, above the figure of `draw(value)`."""
     control = widgets.SelectionSlider(options=list(values), index=start, description=label)
     control.continuous_update, control.style.description_width = False, "initial"

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from helpers.plots.canvas import COLOURS, axes, literal
+from helpers.plots.canvas import COLOURS, literal
 
 
 def groups(table: Any, labels: Any, centres: Any = None, ax: Axes | None = None) -> Axes:
     """The table's first two columns, coloured by group, with a numbered disc at each centre."""
-    ax, table = axes(ax), pd.DataFrame(table)
+    ax, table = ax or plt.subplots()[1], pd.DataFrame(table)
     step = 1 + len(table) // 20_000  # more dots than this only hide each other
     points, labels = table.iloc[::step, :2].to_numpy(float), np.asarray(labels)[::step]
     for group in np.unique(labels[labels >= 0]):
@@ -29,5 +29,5 @@ def choice(scores: pd.DataFrame) -> Any:
     _, panels = plt.subplots(1, 2, figsize=(9, 3.4), sharex=True)
     for ax, name in zip(panels, ["inertia", "silhouette"], strict=True):
         ax.plot(scores[name], "o-")
-        ax.set(xlabel="number of groups, k", ylabel=name, xticks=scores.index)
+        ax.set(xlabel="Number of groups, k", ylabel=name.title(), xticks=scores.index)
     return panels

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 
+import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 
-from helpers.plots.canvas import BLUE, GREY, axes, literal
+from helpers.plots.canvas import BLUE, GREY, literal
 
 
 def ladder(
@@ -15,7 +16,7 @@ def ladder(
     ax: Axes | None = None,
 ) -> Axes:
     """A labelled bar for each score, from the top down. The one named `baseline` is grey."""
-    ax = axes(ax, (7, 1.2 + 0.35 * len(scores)))
+    ax = ax or plt.subplots(figsize=(7, 1.2 + 0.35 * len(scores)))[1]
     names, values = zip(*dict(scores).items(), strict=True)
     colours = [GREY if name == baseline else BLUE for name in names]
     ax.bar_label(ax.barh(range(len(names)), values, color=colours), fmt="%.3f", padding=4)

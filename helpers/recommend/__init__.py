@@ -1,22 +1,10 @@
 """Recommenders, as scikit-learn estimators on one base class."""
 
 from helpers.recommend.base import Recommender
-from helpers.recommend.baseline import Baseline
+from helpers.recommend.baseline import Baseline, Popularity
 from helpers.recommend.bayesian import BayesianFactorization
 from helpers.recommend.content import ContentBased
 from helpers.recommend.ease import Ease
 from helpers.recommend.factorization import MatrixFactorization
 from helpers.recommend.neighbors import Neighbors
 from helpers.recommend.validation import hold_out, leaderboard
-
-__all__ = [
-    "Baseline",
-    "BayesianFactorization",
-    "ContentBased",
-    "Ease",
-    "MatrixFactorization",
-    "Neighbors",
-    "Recommender",
-    "hold_out",
-    "leaderboard",
-]

@@ -1,7 +1,8 @@
 """What every recommender shares: ids, repeated ratings, strangers and top-n lists."""
 
 import warnings
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
+from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
@@ -11,6 +12,7 @@ from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
+from helpers.metrics import evaluate_lists
 from helpers.progress import progress
 
 PAIRS_AT_ONCE = 100_000
@@ -24,18 +26,9 @@ class Recommender(RegressorMixin, BaseEstimator):
     """
 
     predicts_ratings = True
-
-    def _fit(self, ratings: csr_array) -> None:
-        """Learn from the stored entries. A stored zero is a rating."""
-        raise NotImplementedError
-
-    def _score_pairs(self, users: np.ndarray, items: np.ndarray) -> np.ndarray:
-        """The score of each (row, column) pair."""
-        raise NotImplementedError
-
-    def _score_newcomer(self, items: np.ndarray, ratings: np.ndarray) -> np.ndarray:
-        """The score of every column, for someone who gave these columns these ratings."""
-        raise NotImplementedError
+    _fit: Callable  # (ratings): learn from a csr_array, where a stored zero is a rating
+    _score_pairs: Callable  # (users, items): the score of each (row, column) pair
+    _score_newcomer: Callable  # (items, ratings): every column's score, for someone new
 
     def _score_user(self, user: int) -> np.ndarray:
         items = np.arange(self.ratings_.shape[1])
@@ -44,6 +37,13 @@ class Recommender(RegressorMixin, BaseEstimator):
     def _catalogue(self, rated: pd.Index) -> pd.Index:
         """The items that can be recommended, sorted."""
         return rated
+
+    def _require(self, **least: float) -> None:
+        """Check settings against their least values. Those named `n_...` are whole numbers."""
+        for name, value in ((name, getattr(self, name)) for name in least):
+            kind, word = (Integral, "whole number") if name.startswith("n_") else (Real, "number")
+            if not (isinstance(value, kind) and least[name] <= float(value) < np.inf):
+                raise ValueError(f"{name} must be a {word} from {least[name]} up, not {value!r}.")
 
     def _clip(self, scores: np.ndarray) -> np.ndarray:
         if not np.isfinite(scores).all():
@@ -90,6 +90,12 @@ class Recommender(RegressorMixin, BaseEstimator):
         items, values = self._newcomer(ratings)
         return self._best(self._score_newcomer(items, values), items, n)
 
+    def score(self, X: ArrayLike, y: ArrayLike | None = None, **weights: Any) -> float:
+        """What `GridSearchCV` maximises: R², or NDCG@10 for a model that only ranks."""
+        if self.predicts_ratings:
+            return super().score(X, y, **weights)
+        return evaluate_lists(self, pd.DataFrame(X).set_axis(["user", "item"], axis=1))["ndcg"]
+
     def _positions(self, X: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         check_is_fitted(self)
         users, items = _id_columns(X)
@@ -103,10 +109,10 @@ class Recommender(RegressorMixin, BaseEstimator):
         values = _as_ratings([ratings[item] for item in ids], len(ids))
         items = _find(self.items_, ids, "item")
         known = items < len(self.items_)
+        unknown = f"These items were not in the training data: {ids[~known].tolist()[:5]}."
+        if len(ids) and not known.any():
+            raise ValueError(f"{unknown} Rate at least one that was.")
         if not known.all():
-            unknown = f"These items were not in the training data: {ids[~known].tolist()[:5]}."
-            if not known.any():
-                raise ValueError(f"{unknown} Rate at least one that was.")
             warnings.warn(f"{unknown} They are left out.", stacklevel=3)
         return items[known], values[known]
 
@@ -119,12 +125,6 @@ class Recommender(RegressorMixin, BaseEstimator):
             unseen = unseen[scores[unseen] >= np.partition(scores[unseen], -n)[-n]]
         best = unseen[np.argsort(-scores[unseen], kind="stable")[:n]]  # ties go to the lower id
         return pd.DataFrame({"item": self.items_[best], "score": shown[best]})
-
-
-def require_at_least(least: float, **settings: float) -> None:
-    for name, value in settings.items():
-        if not isinstance(value, int | float | np.number) or not least <= value < np.inf:
-            raise ValueError(f"{name} must be a number of at least {least}, not {value!r}.")
 
 
 def row_of(table: csr_array, row: int) -> tuple[np.ndarray, np.ndarray]:

@@ -1,9 +1,9 @@
-"""The model to beat: a kind user, a good film, and no notion of taste."""
+"""The models to beat: they have no notion of taste."""
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from helpers.recommend.base import Recommender, require_at_least
+from helpers.recommend.base import Recommender
 
 
 def shrunk_mean(total: np.ndarray, count: np.ndarray | int, penalty: float) -> np.ndarray:
@@ -18,7 +18,7 @@ class Baseline(Recommender):
         self.penalty = penalty
 
     def _fit(self, ratings: csr_array) -> None:
-        require_at_least(0, penalty=self.penalty)
+        self._require(penalty=0)
         rated = csr_array((np.ones(ratings.nnz), ratings.indices, ratings.indptr), ratings.shape)
         raters, seen = rated.sum(0), rated.sum(1)
         to_item, by_user = ratings.sum(0) - self.mean_ * raters, ratings.sum(1) - self.mean_ * seen
@@ -33,3 +33,18 @@ class Baseline(Recommender):
     def _score_newcomer(self, items: np.ndarray, ratings: np.ndarray) -> np.ndarray:
         usual = self.mean_ + self.item_bias_
         return usual + shrunk_mean(np.sum(ratings - usual[items]), len(items), self.penalty)
+
+
+class Popularity(Recommender):
+    """Scores an item by its number of ratings, whoever asks. Scores rank; they are no stars."""
+
+    predicts_ratings = False
+
+    def _fit(self, ratings: csr_array) -> None:
+        self.counts_ = np.bincount(ratings.indices, minlength=ratings.shape[1])
+
+    def _score_pairs(self, users: np.ndarray, items: np.ndarray) -> np.ndarray:
+        return self.counts_[items]
+
+    def _score_newcomer(self, items: np.ndarray, ratings: np.ndarray) -> np.ndarray:
+        return self.counts_

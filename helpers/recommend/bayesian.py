@@ -1,15 +1,15 @@
 """Bayesian factorisation: average over many plausible models instead of choosing one."""
 
 from collections.abc import Iterator
-from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
+from scipy.special import ndtri
 
 from helpers.progress import progress
-from helpers.recommend.base import Recommender, require_at_least
+from helpers.recommend.base import Recommender
 from helpers.recommend.gibbs import Side
 
 MOST_STORED_NUMBERS = 150_000_000  # 0.6 GB; past it, evenly spaced draws are kept
@@ -25,12 +25,10 @@ class BayesianFactorization(Recommender):
     def __init__(
         self, n_factors: int = 32, n_sweeps: int = 200, random_state: int | None = 0
     ) -> None:
-        self.n_factors = n_factors
-        self.n_sweeps = n_sweeps
-        self.random_state = random_state
+        self.n_factors, self.n_sweeps, self.random_state = n_factors, n_sweeps, random_state
 
     def _fit(self, ratings: csr_array) -> None:
-        require_at_least(1, n_factors=self.n_factors, n_sweeps=self.n_sweeps)
+        self._require(n_factors=1, n_sweeps=1)
         rng, self.unit_ = np.random.default_rng(self.random_state), ratings.data.std() or 1.0
         standard = ratings.copy()
         standard.data = (ratings.data - self.mean_) / self.unit_
@@ -38,10 +36,8 @@ class BayesianFactorization(Recommender):
         warm = range(min(self.n_sweeps // 5, 20), self.n_sweeps)
         stride = len(warm) * (users.vectors.size + items.vectors.size) // MOST_STORED_NUMBERS + 1
         kept = warm[::stride]
-        self.user_draws_, self.item_draws_ = (
-            np.empty((len(side.vectors), len(kept), self.n_factors + 1), np.float32)
-            for side in (users, items)
-        )
+        shapes = [(n, len(kept), self.n_factors + 1) for n in ratings.shape]
+        self.user_draws_, self.item_draws_ = (np.empty(shape, np.float32) for shape in shapes)
         self.user_noise_, self.item_noise_ = (np.zeros(n) for n in ratings.shape)
         precision, priors = 1.5, []
         for sweep in progress(range(self.n_sweeps), "Sampling"):
@@ -99,6 +95,6 @@ class BayesianFactorization(Recommender):
         parts = progress(self._draws(users, items), "Predicting", len(users) // 64 + 1)
         mean, doubt = np.hstack([(draws.mean(axis=1), draws.var(axis=1)) for draws in parts])
         noise = self.unit_**2 * self.user_noise_[users] * self.item_noise_[items]
-        reach = NormalDist().inv_cdf((1 + level) / 2) * np.sqrt(doubt + noise)
+        reach = ndtri((1 + level) / 2) * np.sqrt(doubt + noise)
         ends = self._clip(np.c_[mean, mean - reach, mean + reach])
         return pd.DataFrame(ends, pd.DataFrame(X).index, ["prediction", "low", "high"])

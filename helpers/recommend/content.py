@@ -5,7 +5,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 from sklearn.linear_model import ridge_regression
 
-from helpers.recommend.base import Recommender, require_at_least, row_of
+from helpers.recommend.base import Recommender, row_of
 
 
 class ContentBased(Recommender):
@@ -33,7 +33,7 @@ class ContentBased(Recommender):
         return self.features_.index
 
     def _fit(self, ratings: csr_array) -> None:
-        require_at_least(1e-6, penalty=self.penalty)
+        self._require(penalty=1e-6)
         self.design_ = np.pad(self.features_.to_numpy(), ((0, 1), (1, 0)))
         self.design_[:, 0] = 1  # a feature that every item has: its weight is the user's bias
 

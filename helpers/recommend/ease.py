@@ -5,13 +5,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 from scipy.linalg import get_blas_funcs
 from scipy.sparse import csr_array
 
-from helpers.metrics import evaluate_lists
 from helpers.progress import progress
-from helpers.recommend.base import Recommender, require_at_least, row_of
+from helpers.recommend.base import Recommender, row_of
 
 MOST_ITEMS = 22_000  # a 1.9 GB table in single precision
 BLOCK = 128
@@ -55,12 +53,10 @@ class Ease(Recommender):
 
     def _fit(self, ratings: csr_array) -> None:
         size = ratings.shape[1]
-        require_at_least(1e-6, penalty=self.penalty)
+        self._require(penalty=1e-6)
         if len(self.items_) > MOST_ITEMS:
-            raise ValueError(
-                f"Ease needs {4e-9 * size**2:.1f} GB of memory for {len(self.items_):,} items. "
-                f"Keep the {MOST_ITEMS:,} most rated items, or use MatrixFactorization."
-            )
+            cure = f"Keep the {MOST_ITEMS:,} most rated items, or use MatrixFactorization."
+            raise ValueError(f"Ease would need {4e-9 * size**2:.1f} GB of memory. {cure}")
         together = np.empty((size, size), np.float64 if size < 5000 else np.float32)
         chosen = ratings.astype(together.dtype)
         chosen.data[:] = 1
@@ -95,7 +91,3 @@ class Ease(Recommender):
         rated, values = self._newcomer(ratings)
         support = self._votes(values).clip(0) * self.weights_[rated, self.items_.get_loc(item)]
         return self.items_[rated[support.argmax()]] if (support > 0).any() else None
-
-    def score(self, X: ArrayLike, y: ArrayLike | None = None) -> float:
-        """NDCG@10 on these held-out (user, item) rows: what `GridSearchCV` will maximise."""
-        return evaluate_lists(self, pd.DataFrame(X).set_axis(["user", "item"], axis=1))["ndcg"]

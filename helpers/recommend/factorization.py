@@ -6,7 +6,6 @@ from scipy.sparse import csr_array
 
 from helpers.progress import progress
 from helpers.recommend.base import Recommender, rows_of
-from helpers.recommend.baseline import require_at_least
 
 RATINGS_AT_ONCE = 200_000  # the stop button works only between calls to compiled code
 MOST_FACTORS = 150_000_000  # over all users and items: about 2 GB while fitting
@@ -14,18 +13,9 @@ STARS_SD = 1.125  # the standard deviation of MovieLens ratings
 
 
 @njit(cache=True, fastmath={"reassoc", "contract"})
-def sgd_epoch(
-    users: np.ndarray,
-    items: np.ndarray,
-    surplus: np.ndarray,
-    user_bias: np.ndarray,
-    item_bias: np.ndarray,
-    P: np.ndarray,
-    Q: np.ndarray,
-    learning_rate: np.floating,
-    penalty: np.floating,
-) -> float:
+def sgd_epoch(ratings: tuple, model: tuple, learning_rate: float, penalty: float) -> float:
     """Take a step for each rating (less the mean), in place. Return the squared errors' sum."""
+    (users, items, surplus), (user_bias, item_bias, P, Q) = ratings, model
     total = 0.0
     for n in range(len(surplus)):
         u, i = users[n], items[n]
@@ -64,7 +54,9 @@ class MatrixFactorization(Recommender):
         self.initial_sd, self.random_state = initial_sd, random_state
 
     def _fit(self, ratings: csr_array) -> None:
-        self._check_settings(sum(ratings.shape))
+        self._require(n_factors=0, n_epochs=1, learning_rate=1e-12, penalty=0, initial_sd=0)
+        if self.n_factors > (most := MOST_FACTORS // sum(ratings.shape)):
+            raise ValueError(f"The factors would need over 2 GB. Lower n_factors to {most}.")
         rng = np.random.default_rng(self.random_state)
         spread = float(ratings.data.std()) or 1.0
         self.scale_ = spread / STARS_SD
@@ -80,10 +72,10 @@ class MatrixFactorization(Recommender):
         for factors in P, Q:
             factors *= self.initial_sd
             factors[-1] = 0
-        state: tuple = (*biases, P, Q, np.float32(self.learning_rate), np.float32(self.penalty))
+        state: tuple = (*biases, P, Q), np.float32(self.learning_rate), np.float32(self.penalty)
         self.history_ = []
         for _ in progress(range(self.n_epochs), "Epochs"):
-            total = sum(sgd_epoch(*part, *state) for part in parts)
+            total = sum(sgd_epoch(part, *state) for part in parts)
             self.history_.append(self.scale_ * (total / ratings.nnz) ** 0.5)
             if not self.history_[-1] < 1.2 * spread:  # NaN, or far worse than guessing the mean
                 cure = "Lower learning_rate or, if the ratings are counts, take their logarithms."
@@ -91,15 +83,6 @@ class MatrixFactorization(Recommender):
         self.user_bias_, self.item_bias_ = (self.scale_ * b.astype(float) for b in biases)
         self.user_factors_ = P * np.sqrt(self.scale_)
         self.item_factors_ = Q * np.sqrt(self.scale_)
-
-    def _check_settings(self, n_ids: int) -> None:
-        for name, least in ("n_factors", 0), ("n_epochs", 1):
-            if not isinstance(value := getattr(self, name), int | np.integer) or value < least:
-                raise ValueError(f"{name} must be a whole number from {least} up, not {value!r}.")
-        require_at_least(1e-12, learning_rate=self.learning_rate)
-        require_at_least(0, penalty=self.penalty, initial_sd=self.initial_sd)
-        if self.n_factors > (most := MOST_FACTORS // n_ids):
-            raise ValueError(f"The factors would need over 2 GB. Lower n_factors to {most}.")
 
     def _score_pairs(self, users: np.ndarray, items: np.ndarray) -> np.ndarray:
         taste = np.vecdot(self.user_factors_[users], self.item_factors_[items])

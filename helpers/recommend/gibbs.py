@@ -12,12 +12,7 @@ Array = np.ndarray
 
 @njit(cache=True, fastmath=True)
 def draw_vectors(
-    rated: tuple[Array, Array, Array],
-    own: Array,
-    other: Array,
-    prior: tuple[Array, Array],
-    trust: tuple[Array, Array],
-    dice: Array,
+    rated: tuple, own: Array, other: Array, prior: tuple, trust: tuple, dice: Array
 ) -> Array:
     """Redraw each row (bias, factors...) of `own`. Gives each row's weighted squared error."""
     (starts, partners, ratings), (guess, firmness), (own_trust, other_trust) = rated, prior, trust

@@ -7,7 +7,7 @@ from numpy import ndarray as Array
 from scipy.sparse import csr_array
 
 from helpers.progress import progress
-from helpers.recommend.base import require_at_least, row_of, rows_of
+from helpers.recommend.base import row_of, rows_of
 from helpers.recommend.baseline import Baseline, shrunk_mean
 
 
@@ -37,14 +37,11 @@ class Neighbors(Baseline):
         self.k, self.shrinkage, self.damping, self.user_based = k, shrinkage, damping, user_based
 
     def _fit(self, ratings: csr_array) -> None:
-        require_at_least(1, k=self.k)
-        require_at_least(0, shrinkage=self.shrinkage, damping=self.damping)
+        self._require(k=1, shrinkage=0, damping=0)
         size = ratings.shape[0 if self.user_based else 1]
         shape = size, min(int(self.k), size)
         if (need := 16 * size * shape[1] / 1e9) > 1:
-            raise ValueError(
-                f"The neighbours would need {need:.1f} GB, and the limit is 1. Lower k."
-            )
+            raise ValueError(f"The neighbours would need {need:.1f} GB, over our 1 GB. Lower k.")
         super()._fit(ratings)
         residuals = ratings.copy()
         residuals.data -= super()._score_pairs(rows_of(ratings), ratings.indices)
