@@ -77,11 +77,11 @@ def parse(data: bytes, sep: str, skip: int, **options: Any) -> pd.DataFrame:
     if b'"' in data:  # never cut inside a quoted cell
         quotes = np.cumsum([data.count(b'"', *span) for span in pairwise([0, *ends])])
         ends = [end for end, seen in zip(ends, quotes, strict=True) if seen % 2 == 0]
-    options |= {"skipinitialspace": True, "skip_blank_lines": False, "keep_default_na": False}
+    options |= {"skipinitialspace": b" " in data, "skip_blank_lines": False, "low_memory": False}
 
     def parse_block(span: tuple[int, int]) -> pd.DataFrame:
         block, rows = io.BytesIO(_guarded(data[slice(*span)], sep)), 0 if span[0] else skip
-        return pd.read_csv(block, sep=sep, skiprows=rows, low_memory=False, **options)
+        return pd.read_csv(block, sep=sep, skiprows=rows, keep_default_na=False, **options)
 
     spans = list(pairwise(sorted({0, *ends, len(data)})))
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:

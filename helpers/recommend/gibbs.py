@@ -28,12 +28,12 @@ def draw_vectors(
                 left -= own[u, k] * other[i, k]
             slope[0, j], error[j], weight[j] = 1.0, left, own_trust[u] * other_trust[i]
         for k in range(own.shape[1]):
-            precision, pull = firmness[k], firmness[k] * (guess[u, k] - own[u, k])
+            certainty, pull = firmness[k], firmness[k] * (guess[u, k] - own[u, k])
             for j in range(n):
-                precision += weight[j] * slope[k, j] ** 2
+                certainty += weight[j] * slope[k, j] ** 2
                 pull += weight[j] * slope[k, j] * error[j]
-            step = (1 + OVERSHOOT) * pull / precision  # to the best value, and past it
-            step += dice[u, k] * np.sqrt((1 - OVERSHOOT**2) / precision)  # plus our doubt
+            step = (1 + OVERSHOOT) * pull / certainty  # to the best value, and past it
+            step += dice[u, k] * np.sqrt((1 - OVERSHOOT**2) / certainty)  # plus our doubt
             own[u, k] += step
             for j in range(n):
                 error[j] -= step * slope[k, j]
