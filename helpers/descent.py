@@ -57,11 +57,8 @@ def whitener(centred: np.ndarray, mean: np.ndarray) -> np.ndarray:
 class GradientDescentRegressor(RegressorMixin, BaseEstimator):
     """Predicts `X @ coef_ + intercept_`, in the data's own units, at the least squared error.
 
-    It descends on whitened columns, where the cost is a round bowl. `learning_rate` is a share
-    of the largest step that cannot overshoot. `batch_size=None` steps once an epoch; smaller
-    batches are shuffled, and their rate decays. It stops when the predictions are within `tol`
-    standard deviations of y of the best ones: by default 1e-9, or 1e-4 with smaller batches.
-    `costs_` holds the cost at the start and after each epoch.
+    It descends on whitened columns, where the cost is a round bowl. `learning_rate` is a share of
+    the largest step that cannot overshoot, and decays if `batch_size` is set. `tol` is in sds of y.
     """
 
     def __init__(

@@ -76,6 +76,9 @@ THREE = [["tea", "jam", "egg"], ["tea"], ["jam"]]
         "tea,jam,egg / 1,1,1 / 1,0,0 / 0,1,0",
         "tea,jam,egg / True,True,True / True,False,False / False,True,False",
         "tea;jam;egg / x;x;x / X;; / ;x;",
+        "tea;jam;egg / VRAI;VRAI;VRAI / VRAI;FAUX;FAUX / FAUX;VRAI;FAUX",
+        '"","items" / "1","{tea,jam,egg}" / "2","{tea}" / "3","{jam}"',
+        "order,product / 1,tea / 1,jam / 1,egg / 2,NULL / 2,tea / 3,jam",
         "tea,jam,egg / 2,5,3 / 4,0,0 / 0,2,0",
         "tea,jam,egg / 1,1,1 / 1,0,0 / 0,0,0 / 0,1,0",
         ",tea,jam,egg / 0,1,1,1 / 1,1,0,0 / 2,0,1,0",
@@ -297,7 +300,7 @@ def test_an_ambiguous_rating_file_names_its_cure(file, text, message, cure, expe
 
 def test_rows_swallowed_by_stray_quotes_are_reported(file, capsys):
     read_ratings(file('user,item,rating / 1,"Up,4 / 2,b,3 / 3,"Al,5'))
-    assert "cells of several lines in 'item': 1" in capsys.readouterr().out
+    assert "line breaks in column 2's quotes: 2" in capsys.readouterr().out
 
 
 def test_rows_without_a_rating_count_as_one(file):
@@ -331,6 +334,7 @@ def test_german_excel(file, capsys):
         "Customers,,, / ,,, / ,name,age,spend / ,Ann,31,1234.5 / ,Bo,45,20",
         ' name , age,spend, / Ann ,31 , "$1,234.50", / Bo,４５,$20,',
         "name;age;spend / Ann;31;1\xa0234,5 / Bo;45;20 / Summe;76;1.254,5",
+        "name,age,spend / Ann,31,1234.5 / Bo,45,20 / Gesamtergebnis,76,1254.5 / Source: shop,,",
         "name  age  spend /  Ann   31 1.2345e3  /   Bo   45 20",
     ],
 )
@@ -428,6 +432,30 @@ def test_a_workbook_names_its_sheet_or_asks(tmp_path, capsys):
     with pytest.raises(ValueError, match=r"sheet=.*'May', 'June'"):
         read_table(path)
     assert rows(read_table(path, sheet="June")) == [[1]]
+
+
+def test_a_typed_number_is_never_read_as_thousands(tmp_path):
+    path = workbook(tmp_path / "a.xlsx", Data=[["x", "y"], [1.234, "1,5"], [2.125, "2,5"]])
+    assert rows(read_table(path)) == [[1.234, 1.5], [2.125, 2.5]]
+
+
+def test_an_item_with_a_comma_stays_whole(file):
+    assert read_baskets(file("Bon;Artikel / 1;Milch 3,5% / 2;Brot")) == [["Milch 3,5%"], ["Brot"]]
+    path = file('order,item / 1,"Milk, whole" / 2,Tea')
+    assert read_baskets(path, basket="order", item="item") == [["Milk, whole"], ["Tea"]]
+
+
+@cases("encoding", ["utf-8", "gbk", "utf-16"])
+def test_a_few_chinese_names_in_an_english_file(tmp_path, encoding):
+    sample = data_file("samples/till.csv")
+    (tmp_path / "copy").write_bytes(sample.read_text("utf-8-sig").encode(encoding))
+    assert read_baskets(tmp_path / "copy") == read_baskets(sample)
+
+
+def test_blocks_are_never_cut_inside_a_quoted_cell(file, monkeypatch):
+    monkeypatch.setattr("helpers.files.text.BLOCK", 50)
+    path = file("n,note / " + " / ".join(f'{n},"one / two, {n}"' for n in range(200)))
+    assert rows(read_table(path)) == [[n, f"one\ntwo, {n}"] for n in range(200)]
 
 
 @cases("form", [(";", "utf-8"), ("\t", "utf-16"), ("|", "utf-8-sig"), (",", "utf-8"), "xlsx"])

@@ -9,8 +9,9 @@ import numpy as np
 from helpers.files.cells import BLANKS, marks, named, number
 from helpers.files.sheet import Sheet
 
-NO = {"0", "0.0", "false", "f", "no", "n", "nein", "falsch", "否", *map(str.lower, BLANKS)}
-FLAGS = NO | {"1", "1.0", "true", "t", "yes", "y", "x", "ja", "wahr", "是", "✓"}
+NO = {"0", "0.0", "false", "f", "no", "n", "nein", "falsch", "faux", "non", "否"}
+NO |= {blank.lower() for blank in BLANKS}
+FLAGS = NO | {"1", "1.0", "true", "t", "yes", "y", "x", "ja", "wahr", "vrai", "oui", "是", "✓"}
 Rows = list[list[str]]
 
 
@@ -21,8 +22,9 @@ def read_baskets(path: Any, basket: Any = (), item: Any = None, **options: Any) 
     top = int(np.argmax([sum(map(bool, row[1:])) for row in rows[:10]]))  # a header is the widest
     read = {"lines": _lines, "one-hot": _one_hot}.get(layout := layout or _layout(rows, top, keys))
     found = [*read(sheet, rows, top, keys)] if read else _long(sheet, rows, keys, item)
-    if all(len(items) < 2 for items in found):  # each whole basket may lie in one cell
-        found = [re.split(r"'? *[,;|，、] *'?", "".join(b).strip("[']")) for b in found]
+    if all(len(items) < 2 for items in found) and not (item and keys):  # a basket in one cell?
+        cells = (re.split(r"[;|，、]|,(?!\d+ ?%)", "".join(items)) for items in found)
+        found = [[part.strip("[]{}'\" ") for part in parts] for parts in cells]
     kept = [[*filter(None, dict.fromkeys(items))] for items in found if any(items)]
     sheet.notes["repeats merged"] = sum(len(b) - b.count("") for b in found) - sum(map(len, kept))
     sheet.notes["empty baskets left out"] = len(found) - len(kept)

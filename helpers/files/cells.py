@@ -8,7 +8,8 @@ import numpy as np
 
 from helpers.datasets.sources import settings
 
-BLANKS = {"", "-", "?", "NA", "N/A", "n/a", "nan", "NaN", "NULL", "null", r"\N", "#N/A", "#DIV/0!"}
+BLANKS = {"", "-", "?", "NA", "N/A", "n/a", "nan", "NaN", "NULL", "null", r"\N"}
+BLANKS |= {"#N/A", "#NV", "#DIV/0!", "#VALUE!", "#WERT!"}
 NUMBER = r"[-+]?((\d+|[1-9]\d{0,2}([GROUP' ]\d{3})+)([POINT]\d*)?|[POINT]\d+)([eE][-+]?\d\d?)?"
 NUMBERS = {a: re.compile(NUMBER.replace("POINT", a).replace("GROUP", b)) for a, b in (".,", ",.")}
 

@@ -47,5 +47,5 @@ def _superseded(table: pd.DataFrame, pairs: pd.Series) -> np.ndarray:
         readings = [found for found in dates if found.count() == times.count()]
     last = [t.rank(method="first", na_option="top").groupby(pairs).idxmax() for t in readings]
     if not last or not last[0].equals(last[-1]):
-        raise ValueError("To order repeats, write dates as 2024-01-31, or pass timestamp=False.")
+        raise ValueError("To order repeats, write 2024-01-31 13:00, or pass timestamp=False.")
     return table.index.isin(times.index.difference(last[0]))

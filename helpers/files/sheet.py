@@ -16,7 +16,8 @@ from helpers.files.text import GUARD, parse, read_text, separator
 from helpers.progress import progress
 
 INPUTS: set[Path] = set()  # the files read so far, which `save_table` will not replace
-TOTALS = r"(?i)\n\W*(?:grand total|totals?|summe|gesamt|合计|总计)[:\" ]*[,;\t].*\d.*\W*$"
+TOTAL = "(?:grand )?totals?|total général|summe|gesamt(?:ergebnis|summe)?|合计|总计"
+TOTALS = rf"(?i)\n\W*(?:{TOTAL})[:\" ]*[,;\t].*\d.*(?:\n[^,;\t\n]*[,;\t]*)*$"  # and notes below
 NUMERIC_NAMES = r"0 1 2( \d+)*|(19|20)\d\d( (19|20)\d\d)+"  # as pandas writes them, or years
 
 
@@ -102,7 +103,9 @@ class Sheet:
             table = self._parse(as_text=doubtful)
         for n in table.select_dtypes(exclude="number"):  # as categories, each text is tidied once
             codes, texts = pd.factorize(table[n].to_numpy(object, na_value=""))
-            table[n] = pd.Categorical([str(t).replace(GUARD, "").strip() for t in texts])[codes]
+            tidy = [str(text).replace(GUARD, "").strip() for text in texts]
+            table[n] = pd.Categorical(tidy)[codes]
+            self.notes[f"line breaks in column {n + 1}'s quotes"] = "".join(tidy).count("\n")
         has_cell = [c != "" if c.dtype == "category" else c.notna() for _, c in table.items()]
         filled = np.array(has_cell)
         if (too_long := filled[len(self.names) :].any(axis=0)).any():
@@ -135,10 +138,9 @@ class Sheet:
         if (column := self.cells[name]).dtype != "category":
             return column
         cells = column.cat.categories.astype(object)
-        self.notes[f"cells of several lines in {name!r}"] = sum("\n" in cell for cell in cells)
         if all(re.fullmatch("0|-?[1-9][0-9]{0,14}", c) for c in cells if c not in BLANKS):
             return column.cat.set_categories(cells[~cells.isin(BLANKS)]).cat.rename_categories(int)
-        return column.cat.set_categories(cells[cells != ""])
+        return column.cat.set_categories(cells[~cells.isin(["", "NULL", r"\N", "#N/A"])])
 
     def numbers(self, name: str, strict: bool = True) -> pd.Series:
         """A column's values. A word among them is refused or, if not `strict`, keeps it text."""

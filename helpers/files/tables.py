@@ -24,9 +24,9 @@ def read_table(path: str | Path, **options: Any) -> pd.DataFrame:
     return sheet.cells.reset_index(drop=True)
 
 
-def save_table(table: pd.DataFrame, path: str | Path, sep: str = ",") -> None:
+def save_table(table: Any, path: str | Path, sep: str = ",") -> None:
     """Write .xlsx or CSV for Excel, with no formulas. `sep=";"` also gives decimal commas."""
-    kind = (path := Path(path).expanduser().resolve()).suffix.lower()
+    table, kind = pd.DataFrame(table), (path := Path(path).expanduser().resolve()).suffix.lower()
     if path in INPUTS or kind not in (".csv", ".xlsx") or kind == ".xlsx" and len(table) >= 2**20:
         raise ValueError("Name a .csv (or, up to a million rows, .xlsx) file that is not an input.")
     table = table.reset_index(allow_duplicates=True) if any(table.index.names) else table

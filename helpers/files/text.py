@@ -52,12 +52,18 @@ def _sheet_as_csv(data: bytes, chosen: str) -> tuple[bytes, str]:
     book, found = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True), []
     for sheet in (sheet for sheet in book if chosen in ("", sheet.title)):
         sheet.reset_dimensions()  # some programs record a wrong size
-        csv.writer(text := io.StringIO()).writerows(progress(sheet.values, "Reading"))
+        rows = ([*map(_unmistakable, row)] for row in progress(sheet.values, "Reading"))
+        csv.writer(text := io.StringIO()).writerows(rows)
         if re.search(r"\w", text.getvalue()):
             found.append((text.getvalue().encode(), f"sheet {sheet.title!r}"))
     if len(found) != 1:
         raise ValueError(f"Pass sheet= to choose one sheet with data from {book.sheetnames}.")
     return found[0]
+
+
+def _unmistakable(value: Any) -> Any:
+    """A typed 1.234 as 1.2340, which no one takes for a thousand."""
+    return f"{value}0" if isinstance(value, float) and f"{value}"[-4:-3] == "." else value
 
 
 def separator(lines: list[str]) -> str:

@@ -1,6 +1,7 @@
 """The look of every figure, and the two ways to put one on the page."""
 
 import io
+import re
 from collections.abc import Callable, Iterable
 
 import ipywidgets as widgets
@@ -11,17 +12,13 @@ from matplotlib import font_manager
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#F0E442", "#888888"
 BLUE, ORANGE, GREEN, RED, PINK, SKY, YELLOW, GREY = COLOURS
-CHINESE_FONTS = (
-    *("Noto Sans CJK SC", "Noto Sans CJK JP", "Noto Sans SC", "Source Han Sans SC", "SimHei"),
-    *("Microsoft YaHei", "PingFang SC", "Hiragino Sans GB", "Heiti TC", "Arial Unicode MS"),
-    *("WenQuanYi Micro Hei", "WenQuanYi Zen Hei", "Droid Sans Fallback"),
-)
+CHINESE_FONTS = "Sans CJK|Sans SC|Hei$|Heiti|PingFang|Hiragino Sans|Arial Unicode|Sans Fallback"
 
 
 def use_style() -> None:
     """Set Matplotlib's defaults. The white ground keeps figures legible in a dark theme."""
-    installed = set(font_manager.get_font_names())
-    plt.rc("font", family=["DejaVu Sans", *(f for f in CHINESE_FONTS if f in installed)], size=10)
+    chinese = [name for name in font_manager.get_font_names() if re.search(CHINESE_FONTS, name)]
+    plt.rc("font", family=["DejaVu Sans", *sorted(chinese)], size=10)
     plt.rc("figure", figsize=(7, 4), dpi=100, facecolor="white", titlesize=12, titleweight="bold")
     plt.rc("figure.constrained_layout", use=True)
     plt.rc("axes", prop_cycle=plt.cycler(color=COLOURS), titlesize=11, titleweight="bold")

@@ -1,7 +1,5 @@
 """Figures for recommenders."""
 
-from collections.abc import Mapping
-
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 
@@ -9,7 +7,7 @@ from helpers.plots.canvas import BLUE, GREY, literal
 
 
 def ladder(
-    scores: Mapping[str, float],
+    scores: dict[str, float],
     title: str,
     xlabel: str = "RMSE in stars (lower is better)",
     baseline: str | None = None,

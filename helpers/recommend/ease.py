@@ -1,6 +1,5 @@
 """EASE (Steck, 2019): one ridge regression from the items someone chose to each other item."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -86,7 +85,7 @@ class Ease(Recommender):
     def _score_newcomer(self, items: np.ndarray, ratings: np.ndarray) -> np.ndarray:
         return self._votes(ratings) @ self.weights_[items] + self.tie_break_
 
-    def because(self, ratings: Mapping[Any, float], item: Any) -> Any:
+    def because(self, ratings: dict[Any, float], item: Any) -> Any:
         """The item that a newcomer liked which speaks most for `item`, or None if none does."""
         rated, values = self._newcomer(ratings)
         support = self._votes(values).clip(0) * self.weights_[rated, self.items_.get_loc(item)]

@@ -1,13 +1,10 @@
 """Judging recommenders on ratings that they have not seen."""
 
-from collections.abc import Mapping
-
 import numpy as np
 import pandas as pd
 
 from helpers.metrics import evaluate_lists
 from helpers.progress import progress
-from helpers.recommend.base import Recommender
 
 
 def hold_out(
@@ -26,9 +23,7 @@ def hold_out(
     return ratings[~held], ratings[held]
 
 
-def leaderboard(
-    models: Mapping[str, Recommender], train: pd.DataFrame, test: pd.DataFrame
-) -> pd.DataFrame:
+def leaderboard(models: dict, train: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
     """Fit each model in place on `train`; give its `RMSE` and `NDCG@10` on `test`, a row each."""
     rows = {}
     for name, model in progress(models.items(), "Comparing models"):
