@@ -23,7 +23,7 @@ def compare(key: str, computed: Any) -> None:
     agree = abs(ours - theirs) <= tolerance if tolerance else shown.computed == shown.published
     if not agree.all():
         raise ValueError(f"{what} differ from the article's:\n{shown[~agree].to_string()}")
-    with pd.option_context("display.max_rows", 8, "display.show_dimensions", False):
+    with pd.option_context("display.max_rows", 5, "display.show_dimensions", False):
         display(shown)
     how = f"to within {tolerance}" if tolerance else "exactly"
     print(f"✓ {what}: {agree.sum()} of {len(table)} match article {record['article']} {how}.")
