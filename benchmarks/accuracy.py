@@ -12,7 +12,8 @@ from sklearn.base import clone
 from sklearn.metrics import root_mean_squared_error
 from threadpoolctl import threadpool_limits
 
-from benchmarks.bayesian import PAIR, myfm_predictions
+from benchmarks.bayesian import myfm_predictions
+from benchmarks.job import PAIR
 from helpers import recommend
 from helpers.datasets import GENRES, load_movies, load_split
 from helpers.metrics import evaluate_lists, ndcg_at_k

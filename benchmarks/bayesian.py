@@ -9,11 +9,9 @@ import pandas as pd
 from sklearn.metrics import root_mean_squared_error
 from sklearn.preprocessing import OneHotEncoder
 
-from benchmarks.job import Contender, Job
+from benchmarks.job import PAIR, Contender, Job
 from helpers.datasets import load_split
 from helpers.recommend import BayesianFactorization
-
-PAIR = ["user", "item"]
 
 
 def myfm_predictions(train: pd.DataFrame, test: pd.DataFrame, seed: int = 0) -> np.ndarray:

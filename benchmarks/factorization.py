@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import root_mean_squared_error
 
-from benchmarks.job import Contender, Job
+from benchmarks.job import PAIR, Contender, Job
 from helpers.datasets import load_split
 from helpers.recommend import MatrixFactorization
 
-PAIR = ["user", "item"]
 SURPRISE_DEFAULTS = {"n_factors": 100, "n_epochs": 20, "learning_rate": 0.005, "penalty": 0.02}
 ARTICLE = {"n_factors": 20, "n_epochs": 100, "learning_rate": 0.001, "penalty": 0.01}
 

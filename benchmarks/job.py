@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+PAIR = ["user", "item"]
+
 
 @dataclass(frozen=True)
 class Contender:

@@ -2,7 +2,6 @@
 
 import contextlib
 import io
-import multiprocessing
 import os
 import resource
 import signal
@@ -10,7 +9,6 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,7 +16,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from benchmarks.neighbors import PAIR, generated
+from benchmarks.job import PAIR
+from benchmarks.neighbors import generated
+from benchmarks.runner import in_fresh_process
 from helpers import association, files, kmeans, recommend
 from helpers.descent import GradientDescentRegressor
 from helpers.metrics import evaluate_lists
@@ -42,7 +42,8 @@ def write_inputs(folder: Path, share: float) -> None:
     ratings.to_csv(folder / "ratings.csv", index=False)
     table.to_csv(folder / "table.csv", index=False)
     (folder / "baskets.csv").write_text("\n".join(map(",".join, baskets)))
-    ratings = files.read_ratings(folder / "ratings.csv")
+    with contextlib.redirect_stdout(io.StringIO()):
+        ratings = files.read_ratings(folder / "ratings.csv")
     for name, value in {"ratings": ratings, "table": table, "baskets": baskets}.items():
         pd.to_pickle(value, folder / name)
 
@@ -112,25 +113,17 @@ def measure(case: str, folder: Path) -> tuple[float, float, float, str]:
     return waits.sum(), peak, waits.max(), result if isinstance(result, str) else ""
 
 
-def quietly_write(folder: Path, share: float) -> None:
-    with contextlib.redirect_stdout(io.StringIO()):
-        write_inputs(folder, share)
-
-
-def apart(function: Callable[..., Any], *arguments: Any) -> Any:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(function, *arguments).result()
-
-
 def main(words: list[str]) -> None:
     os.environ["TQDM_DISABLE"] = "1"
     print("| | A tenth: s | GB | Full size: s | GB | Longest wait to stop, s | At full size |")
     print("|---|--:|--:|--:|--:|--:|---|")
     with tempfile.TemporaryDirectory() as tenth, tempfile.TemporaryDirectory() as full:
         for folder, share in (tenth, 0.1), (full, 1):
-            apart(quietly_write, Path(folder), share)
+            in_fresh_process(write_inputs, Path(folder), share)
         for case in (case for case in CASES if not words or any(word in case for word in words)):
-            small, large = (apart(measure, case, Path(folder)) for folder in (tenth, full))
+            small, large = (
+                in_fresh_process(measure, case, Path(folder)) for folder in (tenth, full)
+            )
             figures = " | ".join(f"{figure:.1f}" for figure in (*small[:2], *large[:3]))
             print(f"| {case} | {figures} | {large[3]} |", flush=True)
 

@@ -4,11 +4,9 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import root_mean_squared_error
 
-from benchmarks.job import Contender, Job
+from benchmarks.job import PAIR, Contender, Job
 from helpers.datasets import load_split
 from helpers.recommend import Neighbors, hold_out
-
-PAIR = ["user", "item"]
 
 
 def against_surprise(train: pd.DataFrame, test: pd.DataFrame, **settings: float) -> Job:

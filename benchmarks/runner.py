@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import psutil
@@ -53,7 +54,7 @@ def watched(run: Callable[[], Any]) -> tuple[float, Any, float]:
     return seconds, result, (max(*seen, process.memory_info().rss) - seen[0]) / 1e6
 
 
-def measure(module: str, name: str, who: str, repeat: bool) -> Measurement:
+def measure(module: str, name: str, who: str, repeat: bool = True) -> Measurement:
     job = importlib.import_module(module).JOBS[name]()
     contender = job.ours if who == OURS else job.peers[who]
     first, result, peak_mb = watched(contender.run)
@@ -67,10 +68,10 @@ def measure(module: str, name: str, who: str, repeat: bool) -> Measurement:
     return Measurement(answer, first, statistics.median(times or [first]), peak_mb)
 
 
-def in_fresh_process(module: str, name: str, who: str, repeat: bool = True) -> Measurement:
+def in_fresh_process(function: Callable[..., Any], *arguments: Any) -> Any:
     """So that no contender inherits another's memory or spinning threads."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(measure, module, name, who, repeat).result()
+        return pool.submit(function, *arguments).result()
 
 
 def compare(module: str, name: str) -> bool:
@@ -78,13 +79,13 @@ def compare(module: str, name: str) -> bool:
     job = importlib.import_module(module).JOBS[name]()
     with tempfile.TemporaryDirectory() as cache:
         os.environ["NUMBA_CACHE_DIR"] = cache
-        cold = in_fresh_process(module, name, OURS, repeat=False)
-        ours = in_fresh_process(module, name, OURS)
+        cold = in_fresh_process(partial(measure, repeat=False), module, name, OURS)
+        ours = in_fresh_process(measure, module, name, OURS)
     del os.environ["NUMBA_CACHE_DIR"]
     print_row(name, OURS, ours, f"cold first call {cold.first:.2g} s")
     all_agree = True
     for peer in job.peers:
-        theirs = in_fresh_process(module, name, peer)
+        theirs = in_fresh_process(measure, module, name, peer)
         agrees = job.agree(ours.answer, theirs.answer)
         print_row(
             "", peer, theirs, f"{theirs.median / ours.median:.1f}×" if agrees else "DISAGREES"
