@@ -6,6 +6,8 @@ import os
 import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
+from html import escape
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -61,10 +63,16 @@ def start() -> None:
         plots.use_style()
 
 
-def show_source(*functions: Any) -> None:
-    """Show the code that really runs when these functions are called."""
+def show_source(*functions: Any, folded: str | None = None) -> None:
+    """Show the code that really runs when these functions are called.
+
+    Given a title as `folded`, it stays hidden under that title until the reader clicks on it.
+    """
     code = "\n\n".join(textwrap.dedent(inspect.getsource(function)) for function in functions)
-    display(Markdown(f"```python\n{code}```"))
+    text = f"```python\n{code}```"
+    if folded:
+        text = f"<details><summary>{escape(folded, quote=False)}</summary>\n\n{text}\n\n</details>"
+    display(Markdown(text))
 
 
 def confirm(holds: bool | np.bool_, claim: str) -> None:
@@ -85,6 +93,38 @@ def require(holds: bool | np.bool_, sentence: str) -> None:
     """Stop the cell with this sentence, unless a value that the reader may change is in range."""
     if not holds:
         raise OutOfRange(sentence)
+
+
+def require_number(name: str, value: Any, low: float, high: float, whole: bool = False) -> None:
+    """Stop the cell with a sentence, unless `value` is a number from `low` to `high`."""
+    kind = "a whole number" if whole else "a number"
+    sentence = f"{name} must be {kind} from {_plain(low)} to {_plain(high)}."
+    require(_is_between(value, low, high, whole), sentence)
+
+
+def require_numbers(
+    name: str, values: Any, low: float, high: float, most: int, fewest: int = 1, whole: bool = False
+) -> None:
+    """Stop the cell with a sentence, unless `values` lists `fewest` to `most` such numbers."""
+    count = most if most == fewest else f"{fewest} to {most}"
+    kind = "whole numbers" if whole else "numbers"
+    each = f"each from {_plain(low)} to {_plain(high)}"
+    sentence = f"{name} must be a list, in square brackets, of {count} {kind}, {each}."
+    is_vector = isinstance(values, np.ndarray) and values.ndim == 1
+    require(is_vector or isinstance(values, list | tuple | range), sentence)
+    require(fewest <= len(values) <= most, sentence)
+    require(all(_is_between(value, low, high, whole) for value in values), sentence)
+
+
+def _is_between(value: Any, low: float, high: float, whole: bool) -> bool:
+    if isinstance(value, bool) or not isinstance(value, Integral if whole else Real):
+        return False
+    return bool(low <= value <= high)  # type: ignore[operator]
+
+
+def _plain(number: float) -> str:
+    """As the reader would type it: 0.00001 for 1e-05."""
+    return np.format_float_positional(number, trim="-")
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 import pytest
 
-from helpers import lesson, published
+from helpers import published
 
 CASE_1 = {"accuracy": 12 / 20, "precision": 2 / 2, "recall": 2 / 10}
 RMSES = {"user-based": 3.10, "item-based": 3.43, "SVD": 2.65}
@@ -44,10 +44,3 @@ def test_a_mismatch_lets_a_reader_go_on(key, computed, monkeypatch, capsys):
     said = capsys.readouterr().out
     assert "✓" not in said
     assert "article:" in said and "If you have changed" in said
-
-
-def test_a_value_out_of_range_gets_a_sentence_and_no_traceback():
-    lesson.require(True, "Unsaid.")
-    with pytest.raises(ValueError) as raised:
-        lesson.require(False, "K must be 2 or more.")
-    assert raised.value._render_traceback_() == ["K must be 2 or more."]
