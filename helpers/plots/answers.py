@@ -37,7 +37,11 @@ def silhouettes(table: pd.Series, cloud: pd.Series, k: int) -> Axes:
     ax.plot(cloud, "o--", color=GREY, label="one cloud, with no groups")
     ax.plot(k, table[k], "o", markersize=15, fillstyle="none", color="black", label="the k in use")
     ax.set(xlabel="Number of groups, k", ylabel="Silhouette", xticks=table.index, ylim=(0, 1.05))
-    ax.set_title(f"The cleanest cut is into {table.idxmax()} groups")
+    best, *runner_up = table.nlargest(2).index
+    title = f"The cleanest cut is into {best} groups"
+    if runner_up:
+        title += f" ({table[best]:.2f}), then into {runner_up[0]} ({table[runner_up[0]]:.2f})"
+    ax.set_title(title)
     ax.legend(loc="upper left", bbox_to_anchor=(1, 1), labelspacing=1)
     return ax
 
