@@ -2,12 +2,15 @@
 
 import importlib
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import nbformat
 import pytest
 
 import article_map
+import study_time
 from helpers import exercises
 from helpers._resources import settings
 
@@ -41,12 +44,22 @@ IN_THE_ARTICLES = {
     (7, "figure"): ["five baskets", "15 itemsets", "rules of {0, 1, 2, 3}"],
     (7, "output"): ["soy milk", "confidence 0.7", "confidence 0.5"],
 }
+MOST_MINUTES = 44  # "about 40"
 each_lesson = pytest.mark.parametrize("number", LESSONS)
 
 
 def cells(number, kind="code"):
     notebook = nbformat.read(LESSONS[number], as_version=4)
     return [cell for cell in notebook.cells if cell.cell_type == kind]
+
+
+def code_in(sections):
+    return [cell for section in sections for cell in section.cells if cell.cell_type == "code"]
+
+
+def main_thread(number):
+    sections = study_time.sections(LESSONS[number])
+    return code_in(section for section in sections if not section.is_optional)
 
 
 def shown(cell):
@@ -82,7 +95,7 @@ def test_every_published_value_is_compared():
 def test_a_lesson_has_exercises_to_type_into_and_values_to_change(number):
     typed_into = [cell for cell in cells(number) if cell.source.startswith("%%exercise")]
     assert typed_into == [c for c in cells(number) if "exercise" in c.metadata.get("tags", [])]
-    assert len(typed_into) >= 3
+    assert sum(cell in main_thread(number) for cell in typed_into) >= 3
     names = [cell.source.split()[1] for cell in typed_into]
     module = importlib.import_module(f"helpers.exercises.{names[0].partition('.')[0]}")
     assert {name.partition(".")[2] for name in names} == {e.name for e in module.EXERCISES}
@@ -100,6 +113,48 @@ def test_nbval_checks_every_cell_and_none_stops_a_reader_with_an_assert(number):
     for cell in cells(number):
         assert cell.execution_count
         assert not re.search(r"^\s*assert |np\.testing", cell.source, re.MULTILINE)
+
+
+@each_lesson
+def test_a_lesson_takes_about_forty_minutes(number):
+    assert study_time.main_minutes(LESSONS[number]) <= MOST_MINUTES
+
+
+@each_lesson
+def test_optional_parts_follow_the_lesson_and_hold_nothing_of_the_articles(number):
+    sections = study_time.sections(LESSONS[number])
+    is_optional = [section.is_optional for section in sections]
+    assert is_optional == sorted(is_optional)
+    for cell in code_in(section for section in sections if section.is_optional):
+        assert not article_map.LABEL.search(cell.source)
+
+
+@each_lesson
+def test_an_optional_part_needs_no_other(number):
+    undefined_names = [sys.executable, "-m", "ruff", "check", "--isolated", "--select=F821", "-"]
+    for section in study_time.sections(LESSONS[number]):
+        if section.is_optional:
+            run = [*main_thread(number), *code_in([section])]
+            code = "\n".join(re.sub(r"\A%%exercise.*", "", c.source, flags=re.DOTALL) for c in run)
+            done = subprocess.run(undefined_names, input=code.encode(), capture_output=True)
+            assert done.returncode == 0, f"{section.heading}: {done.stdout.decode()}"
+
+
+def test_study_time_counts_what_the_reader_meets(tmp_path):
+    code = nbformat.v4.new_code_cell
+    text = nbformat.v4.new_markdown_cell
+    six_lines = "import os\n\n" + "x = 1\n" * 6
+    printed = [nbformat.v4.new_output("stream", text="1")]
+    lesson = [
+        text("word " * 320 + "$$a + b$$"),  # 2 minutes, and half for the formula
+        code(six_lines),  # half a minute
+        code(six_lines, outputs=printed, metadata={"tags": ["hide-input"]}),  # a quarter
+        code(six_lines, metadata={"tags": ["exercise"]}),  # 4
+        text("word " * 160 + "\n\n## Optional: more\n\n" + "word " * 999),  # 1
+        code(six_lines),
+    ]
+    nbformat.write(nbformat.v4.new_notebook(cells=lesson), tmp_path / "lesson.ipynb")
+    assert study_time.main_minutes(tmp_path / "lesson.ipynb") == pytest.approx(8.25)
 
 
 def test_start_here_does_not_say_ready_before_it_is_run():

@@ -97,42 +97,6 @@ def _not_halved(theta0: float, theta1: float, theta2: float, x: list, y: list) -
     return 2 * mended_error1(theta0, theta1, theta2, x, y)
 
 
-def standardise(columns: np.ndarray) -> np.ndarray:
-    """The table with a mean of 0 and a standard deviation of 1 in each column."""
-    centred = columns - columns.mean(axis=0)
-    return centred / columns.std(axis=0)
-
-
-def _table_cases(rng: np.random.Generator) -> Iterator[tuple]:
-    for n_rows, n_columns in SHAPES:
-        units = rng.uniform(2, 50, size=n_columns)
-        yield (units * rng.normal(3, 1, size=(n_rows, n_columns)),)
-
-
-def _is_standardised(result: np.ndarray, columns: np.ndarray) -> bool:
-    """A standard deviation may divide by n, as NumPy's does, or by n - 1, as pandas' does."""
-    if np.shape(result) != columns.shape:
-        return False
-    centred = columns - columns.mean(axis=0)
-    return any(np.allclose(result, centred / columns.std(axis=0, ddof=ddof)) for ddof in (0, 1))
-
-
-def _whole_table(columns: np.ndarray) -> np.ndarray:
-    return (columns - columns.mean()) / columns.std()
-
-
-def _only_centred(columns: np.ndarray) -> np.ndarray:
-    return columns - columns.mean(axis=0)
-
-
-def _only_divided(columns: np.ndarray) -> np.ndarray:
-    return columns / columns.std(axis=0)
-
-
-def _without_brackets(columns: np.ndarray) -> np.ndarray:
-    return columns - columns.mean(axis=0) / columns.std(axis=0)
-
-
 def log_loss(theta: np.ndarray, X: np.ndarray, y: np.ndarray) -> float:
     """The sum over the rows of minus the log of the probability given to the truth."""
     p = expit(X @ theta)
@@ -200,22 +164,6 @@ EXERCISES = [
             "Only the last row counts. Add to the total with `+=`, in the loop.": _last_row_once,
             "Only the first row counts. Is `return` inside the loop?": _first_row_once,
             "That is twice the loss: remember the half.": _not_halved,
-        },
-    ),
-    Exercise(
-        answer=standardise,
-        hint="`columns.mean(axis=0)` gives a mean for each column, and `std` works the same way.",
-        why="Dividing gives every column the same spread. Centring matters too: a column that is "
-        "far from 0 looks much like the column of ones, and that also makes a valley.",
-        cases=_table_cases,
-        accepts=_is_standardised,
-        mistakes={
-            "You used one mean and one spread for the whole table. Pass `axis=0`.": _whole_table,
-            "The means are 0. Now divide each column by its standard deviation.": _only_centred,
-            "The spreads are 1, but subtract each column's mean first.": _only_divided,
-            "Python divides before it subtracts. Put the subtraction in brackets.": (
-                _without_brackets
-            ),
         },
     ),
     Exercise(

@@ -1,4 +1,4 @@
-"""Lesson 3's exercises: a similarity, a score and a bias."""
+"""Lesson 3's exercises: a similarity, a baseline and a bias."""
 
 from collections.abc import Iterator
 
@@ -50,44 +50,53 @@ def _distance(a: np.ndarray, b: np.ndarray) -> float:
     return 1 - cosine(a, b)
 
 
-# The RMSE
+# The score of the mean
 
 
-def held_out_rmse(predicted: np.ndarray, truth: np.ndarray) -> float:
-    """The RMSE over the cells in which `truth` holds a rating."""
-    is_rated = truth > 0
-    misses = truth[is_rated] - predicted[is_rated]
+def score_the_mean(train: np.ndarray, test: np.ndarray) -> float:
+    """The RMSE over the test ratings, if we always predict the mean of the training ratings."""
+    mean = train[train > 0].mean()
+    misses = test[test > 0] - mean
     return np.sqrt(np.mean(misses**2))
 
 
-def _predictions_and_truths(rng: np.random.Generator) -> Iterator[tuple]:
-    for n_users, n_films in (2, 3), (4, 5), (6, 4):
-        truth = _ratings_with_holes(rng, n_users * n_films).reshape(n_users, n_films)
-        yield rng.uniform(1, 5, truth.shape), truth
+def _training_and_test_matrices(rng: np.random.Generator) -> Iterator[tuple]:
+    for shape in (3, 4), (4, 5), (6, 4):
+        stars = rng.integers(1, 6, shape).astype(float)
+        part = rng.permutation(stars.size).reshape(shape) % 4  # a quarter each, and half unrated
+        yield np.where(part == 0, stars, 0), np.where(part == 1, stars, 0)
 
 
-def _misses(predicted: np.ndarray, truth: np.ndarray) -> np.ndarray:
-    return (truth - predicted)[truth > 0]
+def _score_of(guess: float, stars: np.ndarray) -> float:
+    return np.sqrt(np.mean((stars - guess) ** 2))
 
 
-def _holes_scored(predicted: np.ndarray, truth: np.ndarray) -> float:
-    return np.sqrt(np.mean((truth - predicted) ** 2))
+def _holes_in_the_mean(train: np.ndarray, test: np.ndarray) -> float:
+    return _score_of(train.mean(), test[test > 0])
 
 
-def _divided_by_every_cell(predicted: np.ndarray, truth: np.ndarray) -> float:
-    return np.sqrt(np.sum(_misses(predicted, truth) ** 2) / truth.size)
+def _holes_scored(train: np.ndarray, test: np.ndarray) -> float:
+    return _score_of(train[train > 0].mean(), test)
 
 
-def _no_root(predicted: np.ndarray, truth: np.ndarray) -> float:
-    return np.mean(_misses(predicted, truth) ** 2)
+def _holes_in_both(train: np.ndarray, test: np.ndarray) -> float:
+    return _score_of(train.mean(), test)
 
 
-def _root_of_sum(predicted: np.ndarray, truth: np.ndarray) -> float:
-    return np.sqrt(np.sum(_misses(predicted, truth) ** 2))
+def _mean_of_the_test(train: np.ndarray, test: np.ndarray) -> float:
+    return score_the_mean(test, test)
 
 
-def _root_before_mean(predicted: np.ndarray, truth: np.ndarray) -> float:
-    return np.mean(np.abs(_misses(predicted, truth)))
+def _scored_on_training(train: np.ndarray, test: np.ndarray) -> float:
+    return score_the_mean(train, train)
+
+
+def _the_mean_itself(train: np.ndarray, test: np.ndarray) -> float:
+    return train[train > 0].mean()
+
+
+def _no_root(train: np.ndarray, test: np.ndarray) -> float:
+    return score_the_mean(train, test) ** 2
 
 
 # A film's bias
@@ -146,18 +155,20 @@ EXERCISES = [
         },
     ),
     Exercise(
-        answer=held_out_rmse,
-        hint="`truth > 0` is true wherever there is a rating, and `predicted[truth > 0]` picks "
-        "out the predictions for those cells.",
-        why="A hole has no right answer, so it is left out. Squaring makes one large miss count "
-        "for more than several small ones, and the root brings the score back to stars.",
-        cases=_predictions_and_truths,
+        answer=score_the_mean,
+        hint="`train[train > 0]` picks out the ratings, and leaves the holes behind. Take their "
+        "mean, and see how far it is from each rating in `test`.",
+        why="A hole is no rating, so it stays out of both the mean and the score. And the mean "
+        "comes from the training set: even a baseline may not look at the answers.",
+        cases=_training_and_test_matrices,
         mistakes={
-            "You scored the holes too. Keep only the cells where `truth` is not 0.": _holes_scored,
-            "You divided by the number of cells: count only the ratings.": _divided_by_every_cell,
+            "Your mean counts the holes as ratings of 0. Leave them out.": _holes_in_the_mean,
+            "You scored the holes too. Keep only the cells where `test` is not 0.": _holes_scored,
+            "A 0 is a hole, not a rating. Leave them out of both matrices.": _holes_in_both,
+            "You peeked: take the mean of `train`, not of `test`.": _mean_of_the_test,
+            "You scored the training ratings. Score those of `test`.": _scored_on_training,
+            "That is the mean itself. Now score it on `test`.": _the_mean_itself,
             "That is the mean squared error: take its root.": _no_root,
-            "You added up the squares: take their mean before the root.": _root_of_sum,
-            "That is the mean absolute error. Square, then average, then root.": _root_before_mean,
         },
     ),
     Exercise(

@@ -8,7 +8,6 @@ from helpers.exercises.descent import EXERCISES
 HEADS = {
     "step": "def step(theta, X, y, rate):",
     "mended_error1": "def mended_error1(theta0, theta1, theta2, x, y):",
-    "standardise": "def standardise(columns):",
     "log_loss": "def log_loss(theta, X, y):\n    p = expit(X @ theta)",
 }
 ERROR = "(y[i] - theta0 - theta1 * x[i][1] - theta2 * x[i][2])"
@@ -17,8 +16,6 @@ RIGHT = [
     ("step", "theta += rate * (y - X.dot(theta)).dot(X)\nreturn theta"),
     ("step", "e = X @ theta - y\nreturn [t - rate * sum(e * c) for t, c in zip(theta, X.T)]"),
     ("mended_error1", "return ((np.array(x) @ [theta0, theta1, theta2] - y) ** 2).sum() / 2"),
-    ("standardise", "return (columns - np.mean(columns, 0)) / np.std(columns, 0)"),
-    ("standardise", "t = pd.DataFrame(columns)\nreturn (t - t.mean()) / t.std()"),
     ("log_loss", "return -np.sum(y * np.log(p) + (1 - y) * np.log(1 - p))"),
 ]
 WRONG = [
@@ -42,10 +39,6 @@ WRONG = [
     ("mended_error1", f"for i in range(len(x)):\n e = {ERROR} ** 2 / 2\nreturn e", "+="),
     ("mended_error1", f"for i in range(len(x)):\n return {ERROR} ** 2 / 2", "first row"),
     ("mended_error1", f"return sum({ERROR} ** 2 for i in range(len(x)))", "half"),
-    ("standardise", "return (columns - np.mean(columns)) / np.std(columns)", "axis=0"),
-    ("standardise", "return columns - columns.mean(0)", "Now divide"),
-    ("standardise", "return columns / columns.std(0)", "mean first"),
-    ("standardise", "return columns - columns.mean(0) / columns.std(0)", "brackets"),
     ("log_loss", "return sum(y * np.log(p) + (1 - y) * np.log(1 - p))", "minus"),
     ("log_loss", "return -sum(y * np.log(p))", "missing"),
     ("log_loss", "return -sum(y * np.log(1 - p) + (1 - y) * np.log(p))", "swapped"),

@@ -2,13 +2,14 @@ import pytest
 
 HEADS = {
     "cosine": "def cosine(a, b):",
-    "held_out_rmse": "def held_out_rmse(predicted, truth):",
+    "score_the_mean": """def score_the_mean(train, test):
+    known, hidden = train[train != 0], test[test != 0]""",
     "film_bias": "def film_bias(column, mean, penalty):",
 }
 RIGHT = [
     ("cosine", "a @ b / math.sqrt((a @ a) * (b @ b))"),
     ("cosine", "sum(x * y for x, y in zip(a, b)) / math.hypot(*a) / math.hypot(*b)"),
-    ("held_out_rmse", "np.nanmean(np.where(truth == 0, np.nan, predicted - truth) ** 2) ** 0.5"),
+    ("score_the_mean", "math.sqrt(hidden.var() + (hidden.mean() - known.mean()) ** 2)"),
     ("film_bias", "(column.sum() + penalty * mean) / (np.count_nonzero(column) + penalty) - mean"),
 ]
 WRONG = [
@@ -17,11 +18,13 @@ WRONG = [
     ("cosine", "a @ b / (math.hypot(*a) + math.hypot(*b))", "added the two lengths"),
     ("cosine", "a @ b / math.hypot(*a) * math.hypot(*b)", "brackets"),
     ("cosine", "1 - a @ b / math.hypot(*a) / math.hypot(*b)", "distance"),
-    ("held_out_rmse", "((predicted - truth) ** 2).mean() ** 0.5", "holes too"),
-    ("held_out_rmse", "((predicted - truth) ** 2 * (truth > 0)).mean() ** 0.5", "number of cells"),
-    ("held_out_rmse", "((predicted - truth)[truth != 0] ** 2).mean()", "take its root"),
-    ("held_out_rmse", "np.linalg.norm((predicted - truth)[truth != 0])", "added up"),
-    ("held_out_rmse", "np.sqrt((predicted - truth)[truth != 0] ** 2).mean()", "absolute"),
+    ("score_the_mean", "((hidden - train.mean()) ** 2).mean() ** 0.5", "Your mean counts"),
+    ("score_the_mean", "((test - known.mean()) ** 2).mean() ** 0.5", "holes too"),
+    ("score_the_mean", "((test - train.mean()) ** 2).mean() ** 0.5", "both matrices"),
+    ("score_the_mean", "hidden.std()", "peeked"),
+    ("score_the_mean", "known.std()", "scored the training"),
+    ("score_the_mean", "known.mean()", "mean itself"),
+    ("score_the_mean", "((hidden - known.mean()) ** 2).mean()", "take its root"),
     ("film_bias", "(column - mean).sum() / (column.size + penalty)", "ratings of 0"),
     ("film_bias", "sum(r - mean for r in column if r) / (column.size + penalty)", "counts the"),
     ("film_bias", "column[column != 0].mean() - mean", "plain average"),

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from nbclient.exceptions import CellExecutionError
 
 from execute import client_for, kernel_environment, tidy
 from helpers import exercises
@@ -18,6 +19,7 @@ CHOSEN = [ROOT / name for name in os.environ.get("NOTEBOOKS", "").split()]
 LESSONS = CHOSEN or sorted(ROOT.glob("notebooks/*.ipynb"))[:-1]
 NAMED_VALUE = re.compile(r"^(?P<name>[A-Z][A-Z0-9_]*) = .*  # try: (?P<others>.*)$", re.MULTILINE)
 SECONDS_PER_CELL = 120
+SLIPS = ["-1", "0", "2.5", "10**12", "float('nan')", "'3'", "None", "[]", "[0, 'a']", "(3, 4)"]
 
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 
@@ -89,3 +91,25 @@ def test_the_named_values_can_be_changed(path, which):
     played = ROOT / "build" / "play" / f"{path.stem}-{'last' if which else 'first'}.ipynb"
     played.parent.mkdir(parents=True, exist_ok=True)
     nbformat.write(notebook, played)  # whether its titles and figures still make sense is for you
+
+
+@each_lesson
+def test_a_slip_in_a_named_value_gets_a_sentence(path):
+    """The cell that names a value either takes what was typed, or says what to type instead."""
+    notebook = read(path)
+    tracebacks = []
+    with kernel_for(notebook, path, strict=False) as run:
+        for n, cell in code_cells(notebook).items():
+            source = cell.source
+            for match in NAMED_VALUE.finditer(source):
+                for slip in SLIPS:
+                    typed = f"{match['name']} = {slip}"
+                    cell.source = source.replace(match[0], typed)
+                    try:
+                        run(n)
+                    except CellExecutionError as error:
+                        if error.ename != "OutOfRange":
+                            tracebacks.append(f"{typed}: {error.ename}: {error.evalue}")
+            cell.source = source
+            run(n)
+    assert tracebacks == []
