@@ -37,6 +37,7 @@ TABLE_OPTIONS = {
     "display.unicode.east_asian_width": False,
     "display.width": 80,
 }
+CLICKABLE = "cursor: pointer; display: list-item; margin-bottom: 0.5em"
 
 
 class OutOfRange(ValueError):
@@ -71,7 +72,8 @@ def show_source(*functions: Any, folded: str | None = None) -> None:
     code = "\n\n".join(textwrap.dedent(inspect.getsource(function)) for function in functions)
     text = f"```python\n{code}```"
     if folded:
-        text = f"<details><summary>{escape(folded, quote=False)}</summary>\n\n{text}\n\n</details>"
+        title = f'<summary style="{CLICKABLE}">{escape(folded, quote=False)}</summary>'
+        text = f"<details>{title}\n\n{text}\n\n</details>"
     display(Markdown(text))
 
 
@@ -85,7 +87,7 @@ def confirm(holds: bool | np.bool_, claim: str) -> None:
         return
     if os.environ.get("HELPERS_STRICT"):
         raise AssertionError(f"This no longer holds: {claim}")
-    print(f"≠ This time it is not so: {claim}")
+    print(f"≠ We expected this, but it does not hold now: {claim}")
     print("  If you have changed a value or some code above, that explains it. Carry on.")
 
 

@@ -9,6 +9,7 @@ from helpers._resources import settings
 from helpers.lesson import confirm
 
 MOST_DIFFERENCES_SHOWN = 3
+ABSENT = "(nothing)"
 
 
 def entry(key: str) -> dict[str, Any]:
@@ -26,6 +27,8 @@ def compare(key: str, computed: Iterable | Mapping) -> None:
     theirs = _as_column(record["values"], record)
     values = pd.DataFrame({"here": ours, "article": theirs})
     printed = values.map(lambda value: _as_printed(value, record))
+    printed.loc[~values.index.isin(ours.index), "here"] = ABSENT
+    printed.loc[~values.index.isin(theirs.index), "article"] = ABSENT
     if "tolerance" in record:
         agree = abs(values["here"] - values["article"]) <= record["tolerance"]
         how = f"to within {record['tolerance']}"

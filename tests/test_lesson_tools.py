@@ -51,5 +51,6 @@ def test_folded_source_is_all_inside_its_fold(monkeypatch):
     monkeypatch.setattr(lesson, "display", shown.append)
     lesson.show_source(steps.assign, folded="p < q")
     before, after = shown[0].data.split(inspect.getsource(steps.assign))
-    assert before.startswith("<details><summary>p &lt; q</summary>")
+    assert before.startswith("<details><summary")
+    assert ">p &lt; q</summary>" in before
     assert after.endswith("</details>")

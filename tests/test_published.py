@@ -44,3 +44,10 @@ def test_a_mismatch_lets_a_reader_go_on(key, computed, monkeypatch, capsys):
     said = capsys.readouterr().out
     assert "✓" not in said
     assert "article:" in said and "If you have changed" in said
+
+
+@pytest.mark.parametrize(("lines", "side"), [([], "here:   "), (["a", "b"], "article:")])
+def test_a_line_that_one_side_lacks_is_called_nothing(lines, side, monkeypatch, capsys):
+    monkeypatch.delenv("HELPERS_STRICT")
+    published.compare("ratings_counts", lines)
+    assert f"{side} (nothing)" in capsys.readouterr().out

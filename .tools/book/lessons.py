@@ -16,7 +16,7 @@ FOLDED_TITLE = re.compile(r"^# @title (.+)\n", re.MULTILINE)
 EMPTY_SLIDER = re.compile(r"A slider for .+\. Run this cell to use it\.")
 NOT_RUN = "*This page shows the outputs stored in the notebook: it was not run for this book.*"
 YOUR_TURN = (
-    "✎ Your turn: work out what goes in place of the <code>...</code>, then unfold the answer. "
+    "✎ Your turn: work out what goes in place of each <code>...</code>, then unfold the answer. "
     "In the notebook, this cell checks your code."
 )
 NO_FRAMES = "The notebook has a slider here. A book built by <code>make run</code> has it too."

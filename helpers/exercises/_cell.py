@@ -21,7 +21,11 @@ from helpers.exercises._exercise import Exercise, Verdict, find
 
 FILE_NAME = "<exercise>"
 MOST_SECONDS = 10
-UNTOUCHED = "Your turn: put your code in place of the `...`, and run this cell to check it."
+UNTOUCHED = "Your turn: put your code in place of each `...`, and run this cell to check it."
+WHOLE_ARRAY_AS_ONE_TRUTH = (
+    "asks whether a whole array is true. `if`, `and`, `or` and `not` take one value at a time. "
+    "For arrays, use `np.where`, `&`, `|` and `~`."
+)
 # A pasted worked answer may name types that the notebook has not imported.
 LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 
@@ -71,6 +75,8 @@ def _has_gap(node: ast.AST) -> bool:
     """A `...` that the reader left on a line of its own, beside their code, is no gap."""
     if isinstance(node, ast.Assign | ast.AugAssign | ast.Return):
         return _is_dots(node.value)
+    if isinstance(node, ast.While | ast.If) and _is_dots(node.test):
+        return True
     if not isinstance(node, ast.FunctionDef | ast.For | ast.While | ast.If):
         return False
     values = [line.value if isinstance(line, ast.Expr) else None for line in node.body]
@@ -131,6 +137,8 @@ def _explain(error: BaseException) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     own_lines = [frame.lineno for frame in frames if frame.filename == FILE_NAME]
     where = f"Line {own_lines[-1]}" if own_lines else "Calling your function"
+    if "truth value of an array" in str(error):  # NumPy's own advice, `any` or `all`, misleads here
+        return f"{where} {WHOLE_ARRAY_AS_ONE_TRUTH}"
     return f"{where} raised {type(error).__name__}: {error}"
 
 

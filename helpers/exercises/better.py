@@ -1,4 +1,4 @@
-"""Lesson 8's exercises: a posterior, a column of EASE, one user of ALS, and votes that fade."""
+"""Lesson 8's exercises: a posterior, two steps of EASE, one user of ALS, and votes that fade."""
 
 from collections.abc import Iterator
 
@@ -44,6 +44,11 @@ def _one_tau(m: float, lam: float, y: np.ndarray, tau: float) -> Belief:
     return update_belief(m, lam, y.sum(keepdims=True), tau)
 
 
+def _no_brackets(m: float, lam: float, y: np.ndarray, tau: float) -> Belief:
+    precision = lam + len(y) * tau
+    return lam * m + tau * np.sum(y) / precision, precision
+
+
 # One column of EASE
 
 
@@ -75,6 +80,40 @@ def _one_short(X: np.ndarray, i: int, penalty: float) -> np.ndarray:
 
 def _target_erased(X: np.ndarray, i: int, penalty: float) -> np.ndarray:
     return np.zeros(X.shape[1])
+
+
+# The best film that a viewer has not seen
+
+
+def best_unseen(seen: np.ndarray, B: np.ndarray) -> int:
+    scores = seen @ B
+    scores[seen > 0] = -np.inf
+    return int(scores.argmax())
+
+
+def _viewers_and_weights(rng: np.random.Generator) -> Iterator[tuple]:
+    for n_films in range(6, 18):
+        seen = rng.permutation(n_films) % 2
+        usual_weight = -1 if n_films % 3 == 0 else 0.2  # some viewers' scores are all negative
+        B = rng.normal(usual_weight, 0.5, (n_films, n_films))
+        np.fill_diagonal(B, 0)
+        yield seen.astype(float), B
+
+
+def _seen_can_win(seen: np.ndarray, B: np.ndarray) -> int:
+    return (seen @ B).argmax()
+
+
+def _seen_score_zero(seen: np.ndarray, B: np.ndarray) -> int:
+    return np.where(seen > 0, 0, seen @ B).argmax()
+
+
+def _columns_vote(seen: np.ndarray, B: np.ndarray) -> int:
+    return best_unseen(seen, B.T)
+
+
+def _the_score_itself(seen: np.ndarray, B: np.ndarray) -> float:
+    return (seen @ B)[seen == 0].max()
 
 
 # One user's share of a step of ALS
@@ -162,6 +201,9 @@ EXERCISES = [
             "You left out `tau`, the precision of each rating.": _no_tau,
             "You took the mean of `y`. The formula has its sum.": _mean_for_sum,
             "You added `tau` to the precision once. Every rating adds it.": _one_tau,
+            "The whole top of the fraction is divided by the precision: add brackets.": (
+                _no_brackets
+            ),
         },
     ),
     Exercise(
@@ -179,6 +221,20 @@ EXERCISES = [
             "Every weight is 0. Did you erase the targets too? Change a copy of `X`.": (
                 _target_erased
             ),
+        },
+    ),
+    Exercise(
+        answer=best_unseen,
+        hint="`seen @ B` adds up the rows of `B` for the films that were seen. Nothing is lower "
+        "than `-np.inf`, and `argmax` gives the place of the highest score.",
+        why="A film that the viewer has seen usually scores high, so it must be ruled out. A score "
+        "of 0 would not do that, since all the other scores may be negative.",
+        cases=_viewers_and_weights,
+        mistakes={
+            "A film that was seen can still win. Rule those out first.": _seen_can_win,
+            "A 0 still beats a negative score. Give the seen films `-np.inf`.": _seen_score_zero,
+            "A film's votes are its row of `B`, not its column: `seen @ B`.": _columns_vote,
+            "That is the best score. Return its place, with `argmax`.": _the_score_itself,
         },
     ),
     Exercise(

@@ -93,6 +93,14 @@ def _first_row_once(theta0: float, theta1: float, theta2: float, x: list, y: lis
     return mended_error1(theta0, theta1, theta2, x[:1], y[:1])
 
 
+def _only_y_mended(theta0: float, theta1: float, theta2: float, x: list, y: list) -> float:
+    return mended_error1(theta0, theta1, theta2, [x[-1]] * len(x), y)
+
+
+def _only_x_mended(theta0: float, theta1: float, theta2: float, x: list, y: list) -> float:
+    return mended_error1(theta0, theta1, theta2, x, [y[-1]] * len(y))
+
+
 def _not_halved(theta0: float, theta1: float, theta2: float, x: list, y: list) -> float:
     return 2 * mended_error1(theta0, theta1, theta2, x, y)
 
@@ -163,6 +171,8 @@ EXERCISES = [
             ),
             "Only the last row counts. Add to the total with `+=`, in the loop.": _last_row_once,
             "Only the first row counts. Is `return` inside the loop?": _first_row_once,
+            "The targets are right, but `x` is still the last row every time.": _only_y_mended,
+            "The rows of `x` are right, but `y` is still the last one every time.": _only_x_mended,
             "That is twice the loss: remember the half.": _not_halved,
         },
     ),

@@ -91,6 +91,11 @@ def _weights_of_one(nodes: list[Node]) -> Weighted:
     return [(path, 1) for path, _ in paths_above(nodes)]
 
 
+def _weight_of_the_parent(nodes: list[Node]) -> Weighted:
+    paths = [path for path, _ in paths_above(nodes)]
+    return [(path, node.parent.count) for path, node in zip(paths, nodes, strict=True)]
+
+
 def _weight_of_the_root(nodes: list[Node]) -> Weighted:
     return [(path, 0) for path, _ in paths_above(nodes)]
 
@@ -189,6 +194,8 @@ EXERCISES = [
             "Every weight is 1, but a node may stand for several baskets. Use its count.": (
                 _weights_of_one
             ),
+            "A parent also counts baskets that went down its other branches. Use the node's own "
+            "count.": _weight_of_the_parent,
             "Every weight is 0, which is the root's count. Use the count of the node that you "
             "started from.": _weight_of_the_root,
         },

@@ -134,6 +134,10 @@ def _mean_taken_last(column: np.ndarray, mean: float, penalty: float) -> float:
     return film_bias(column, 0, penalty) - mean
 
 
+def _mean_taken_once(column: np.ndarray, mean: float, penalty: float) -> float:
+    return (column.sum() - mean) / (np.count_nonzero(column) + penalty)
+
+
 def _penalty_outside(column: np.ndarray, mean: float, penalty: float) -> float:
     return film_bias(column, mean, 0) + penalty
 
@@ -184,6 +188,7 @@ EXERCISES = [
             "That is the plain average: add the penalty to the count.": _no_penalty,
             "A bias is measured from the mean: subtract it from each rating.": _mean_left_in,
             "Subtract the mean from each rating before you divide, not after.": _mean_taken_last,
+            "You subtracted the mean once. Subtract it from each rating.": _mean_taken_once,
             "The penalty belongs in the bottom of the fraction: add brackets.": _penalty_outside,
         },
     ),

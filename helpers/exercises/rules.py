@@ -199,7 +199,7 @@ EXERCISES = [
                 _one_subset_is_enough
             ),
             "You kept nothing. `frequent` holds sets that are one item smaller than a candidate, "
-            "so take an item out before you look.": _looks_up_the_whole,
+            "so take an item out, and look up the rest as a frozenset.": _looks_up_the_whole,
             "You returned the candidates that should go. Return those that stay.": (
                 _keeps_the_hopeless
             ),

@@ -27,6 +27,7 @@ WRONG = [
     ("score_the_mean", "((hidden - known.mean()) ** 2).mean()", "take its root"),
     ("film_bias", "(column - mean).sum() / (column.size + penalty)", "ratings of 0"),
     ("film_bias", "sum(r - mean for r in column if r) / (column.size + penalty)", "counts the"),
+    ("film_bias", "(column.sum() - mean) / (sum(column > 0) + penalty)", "mean once"),
     ("film_bias", "column[column != 0].mean() - mean", "plain average"),
     ("film_bias", "column.sum() / (sum(column > 0) + penalty)", "measured from the mean"),
     ("film_bias", "column.sum() / (sum(column > 0) + penalty) - mean", "before you divide"),
