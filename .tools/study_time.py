@@ -3,6 +3,7 @@
 The rates are assumptions. Their use is to show when a lesson has grown, and where.
 """
 
+import ast
 import re
 import sys
 from collections.abc import Iterator
@@ -12,12 +13,15 @@ from typing import NamedTuple
 import nbformat
 
 from article_map import LESSONS
+from helpers import exercises
 
-WORDS_PER_MINUTE = 160
+WORDS_PER_MINUTE = 150
 CODE_LINES_PER_MINUTE = 12
-MINUTES_PER_FORMULA = 0.5
-MINUTES_PER_OUTPUT = 0.25
-MINUTES_PER_EXERCISE = 4
+MINUTES_PER_FORMULA = 0.75
+MINUTES_PER_FIGURE = 0.75
+MINUTES_PER_PRINTOUT = 0.25
+MINUTES_PER_EXERCISE = 2
+MINUTES_PER_STATEMENT_TO_WRITE = 0.75
 
 SECTION_HEADING = re.compile(r"^(?=## )", re.MULTILINE)
 FORMULA = re.compile(r"\$\$.+?\$\$", re.DOTALL)
@@ -60,7 +64,7 @@ def cell_minutes(cell: nbformat.NotebookNode) -> float:
     if "setup" in tags or "links" in tags:
         return 0
     if "exercise" in tags:
-        return MINUTES_PER_EXERCISE
+        return _exercise_minutes(cell.source)
     if cell.cell_type == "markdown":
         return _prose_minutes(cell.source)
     reading = 0 if "hide-input" in tags else _code_minutes(cell.source)
@@ -87,12 +91,26 @@ def _code_minutes(code: str) -> float:
     return len(lines) / CODE_LINES_PER_MINUTE
 
 
+def _exercise_minutes(source: str) -> float:
+    """The reader writes the worked answer's statements, less those that the cell gives them."""
+    magic, _, given = source.partition("\n")
+    answer = exercises.find(magic.split()[1]).worked_answer
+    to_write = max(_n_statements(answer) - _n_statements(given), given.count("..."))
+    return MINUTES_PER_EXERCISE + to_write * MINUTES_PER_STATEMENT_TO_WRITE
+
+
+def _n_statements(code: str) -> int:
+    n_statements = sum(isinstance(node, ast.stmt) for node in ast.walk(ast.parse(code)))
+    return n_statements - code.count("...")
+
+
 def _output_minutes(output: nbformat.NotebookNode) -> float:
     """Source that the lesson lays open is read as code. Anything else takes a look."""
-    shown = output.get("data", {}).get("text/markdown", "")
+    data = output.get("data", {})
+    shown = data.get("text/markdown", "")
     if shown.startswith("```python"):
         return _code_minutes(shown.removeprefix("```python").removesuffix("```"))
-    return MINUTES_PER_OUTPUT
+    return MINUTES_PER_FIGURE if "image/png" in data else MINUTES_PER_PRINTOUT
 
 
 if __name__ == "__main__":

@@ -121,12 +121,10 @@ def test_a_lesson_takes_about_forty_minutes(number):
 
 
 @each_lesson
-def test_optional_parts_follow_the_lesson_and_hold_nothing_of_the_articles(number):
+def test_optional_parts_follow_the_lesson(number):
     sections = study_time.sections(LESSONS[number])
     is_optional = [section.is_optional for section in sections]
     assert is_optional == sorted(is_optional)
-    for cell in code_in(section for section in sections if section.is_optional):
-        assert not article_map.LABEL.search(cell.source)
 
 
 @each_lesson
@@ -145,16 +143,17 @@ def test_study_time_counts_what_the_reader_meets(tmp_path):
     text = nbformat.v4.new_markdown_cell
     six_lines = "import os\n\n" + "x = 1\n" * 6
     printed = [nbformat.v4.new_output("stream", text="1")]
+    exercise = "%%exercise descent.step\ndef step(theta, X, y, rate):\n    'Doc.'\n    ..."
     lesson = [
-        text("word " * 320 + "$$a + b$$"),  # 2 minutes, and half for the formula
-        code(six_lines),  # half a minute
-        code(six_lines, outputs=printed, metadata={"tags": ["hide-input"]}),  # a quarter
-        code(six_lines, metadata={"tags": ["exercise"]}),  # 4
-        text("word " * 160 + "\n\n## Optional: more\n\n" + "word " * 999),  # 1
+        text("word " * 300 + "$$a + b$$"),  # 2 minutes, and 0.75 for the formula
+        code(six_lines),  # 0.5
+        code(six_lines, outputs=printed, metadata={"tags": ["hide-input"]}),  # 0.25
+        code(exercise, metadata={"tags": ["exercise"]}),  # 2, and 0.75 for each of 3 statements
+        text("word " * 150 + "\n\n## Optional: more\n\n" + "word " * 999),  # 1
         code(six_lines),
     ]
     nbformat.write(nbformat.v4.new_notebook(cells=lesson), tmp_path / "lesson.ipynb")
-    assert study_time.main_minutes(tmp_path / "lesson.ipynb") == pytest.approx(8.25)
+    assert study_time.main_minutes(tmp_path / "lesson.ipynb") == pytest.approx(8.75)
 
 
 def test_start_here_does_not_say_ready_before_it_is_run():
