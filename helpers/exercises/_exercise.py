@@ -82,9 +82,18 @@ class Exercise:
         return textwrap.dedent(inspect.getsource(self.answer))
 
     def check(self, attempt: Callable[..., Any]) -> Verdict:
-        """Try the reader's function on the hidden inputs. An error in it is passed on."""
+        """Try the reader's function on the hidden inputs.
+
+        An error in it is passed on, unless one of the `mistakes` raises that very error.
+        """
         cases = list(self.cases(np.random.default_rng(0)))
-        results = [_call(attempt, arguments) for arguments in cases]
+        try:
+            results = [_call(attempt, arguments) for arguments in cases]
+        except Exception as error:
+            for message, mistaken in self.mistakes.items():
+                if _raises(mistaken, cases, error):
+                    return Verdict(False, message)
+            raise
         if all(result is None for result in results):
             return Verdict(False, f"`{self.name}` returns nothing. Does it end with `return`?")
         trials = list(zip(results, cases, strict=True))
@@ -145,6 +154,15 @@ def _gives(function: Callable[..., Any], arguments: tuple, result: Any) -> bool:
         return same(result, _call(function, arguments))
     except Exception:  # a mistake that breaks on this input, or a result of another kind
         return False
+
+
+def _raises(function: Callable[..., Any], cases: list[tuple], error: Exception) -> bool:
+    try:
+        for arguments in cases:
+            _call(function, arguments)
+    except Exception as its_error:
+        return repr(its_error) == repr(error)
+    return False
 
 
 def _brief(value: Any) -> str:

@@ -82,6 +82,10 @@ def _target_erased(X: np.ndarray, i: int, penalty: float) -> np.ndarray:
     return np.zeros(X.shape[1])
 
 
+def _row_for_column(X: np.ndarray, i: int, penalty: float) -> np.ndarray:
+    return ridge(X, X[i], penalty)
+
+
 # The best film that a viewer has not seen
 
 
@@ -101,11 +105,11 @@ def _viewers_and_weights(rng: np.random.Generator) -> Iterator[tuple]:
 
 
 def _seen_can_win(seen: np.ndarray, B: np.ndarray) -> int:
-    return (seen @ B).argmax()
+    return int((seen @ B).argmax())
 
 
 def _seen_score_zero(seen: np.ndarray, B: np.ndarray) -> int:
-    return np.where(seen > 0, 0, seen @ B).argmax()
+    return int(np.where(seen > 0, 0, seen @ B).argmax())
 
 
 def _columns_vote(seen: np.ndarray, B: np.ndarray) -> int:
@@ -217,6 +221,7 @@ EXERCISES = [
             "Film `i` is voting for itself. Hide it from the features.": _votes_for_itself,
             "You set the weight to 0 after the fit, when film `i` had already taken most of the "
             "credit. Hide it before the fit.": _zeroed_afterwards,
+            "`X[i]` is a viewer's row. The film's column is `X[:, i]`.": _row_for_column,
             "The weights are right, but one is missing: put a 0 at position `i`.": _one_short,
             "Every weight is 0. Did you erase the targets too? Change a copy of `X`.": (
                 _target_erased

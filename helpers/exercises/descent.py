@@ -178,8 +178,8 @@ EXERCISES = [
     ),
     Exercise(
         answer=log_loss,
-        hint="Start with `p = expit(X @ theta)`. Then `np.where(y == 1, p, 1 - p)` picks the "
-        "probability that each row gave to the truth.",
+        hint="`np.where(y == 1, p, 1 - p)` picks the probability that each row gave to the truth. "
+        "Take its log, add up, and change the sign.",
         why="A sure and right answer costs nearly 0, and a sure and wrong one a great deal. Books "
         "write the same sum as `-(y * np.log(p) + (1 - y) * np.log(1 - p)).sum()`.",
         cases=_yes_or_no_cases,

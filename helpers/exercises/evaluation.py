@@ -211,7 +211,7 @@ EXERCISES = [
     Exercise(
         answer=ndcg,
         hint=(
-            "`enumerate(ranked[:k], start=1)` gives each place with its item. A perfect list has a "
+            "A hit is worth `1 / np.log2(place + 1)`. A perfect list has a "
             "hit in every place from 1 to `min(k, len(relevant))`."
         ),
         why="The two loops are the top and the bottom of the formula.",
@@ -226,7 +226,7 @@ EXERCISES = [
             "Your perfect list only reorders the hits. It should find the missed items too.": (
                 _perfect_list_of_own_hits
             ),
-            "You counted the places from 0, and so divided by log2(1) = 0. Count from 1.": (
+            "You divided by log2(1) = 0. It is `place + 1`, with places from 1, not from 0.": (
                 _places_from_zero
             ),
         },

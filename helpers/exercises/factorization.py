@@ -194,7 +194,7 @@ EXERCISES = [
     Exercise(
         answer=update,
         hint="Work out the error once. Then take each embedding, less `alpha` times its gradient. "
-        "Give the results new names, so that the second line still sees the old `p`.",
+        "Use `p`, and not `new_p`, in the line for `new_q`.",
         why="Subtracting the gradient turns both of its signs round. The error moves each "
         "embedding along the other, and the penalty shrinks it a little towards zero.",
         cases=_update_cases,

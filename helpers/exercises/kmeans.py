@@ -18,7 +18,8 @@ def assign(points: np.ndarray, centroids: np.ndarray) -> np.ndarray:
     labels = []
     for point in points:
         squared_distances = ((centroids - point) ** 2).sum(axis=1)
-        labels.append(squared_distances.argmin())
+        nearest = squared_distances.argmin()
+        labels.append(nearest)
     return np.array(labels)
 
 
@@ -52,6 +53,14 @@ def _squared_after_adding(points: np.ndarray, centroids: np.ndarray) -> np.ndarr
     return (gaps.sum(axis=2) ** 2).argmin(axis=1)
 
 
+def _one_sum_for_all(points: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+    return np.zeros(len(points), dtype=int)
+
+
+def _never_summed(points: np.ndarray, centroids: np.ndarray) -> list:
+    return [((centroids - point) ** 2).argmin() for point in points]
+
+
 def _centroids_for_labels(points: np.ndarray, centroids: np.ndarray) -> np.ndarray:
     return centroids[assign(points, centroids)]
 
@@ -65,7 +74,8 @@ def update(points: np.ndarray, labels: np.ndarray, k: int) -> np.ndarray:
     centroids = []
     for j in range(k):
         members = points[labels == j]
-        centroids.append(members.mean(axis=0))
+        centroid = members.mean(axis=0)
+        centroids.append(centroid)
     return np.array(centroids)
 
 
@@ -185,7 +195,7 @@ def _no_brackets(points: np.ndarray) -> np.ndarray:
 EXERCISES = [
     Exercise(
         answer=assign,
-        hint="Take one point at a time. `centroids - point` has a row of gaps for each centroid. "
+        hint="`centroids - point` has a row of gaps for each centroid. "
         "Square them and add along each row (`axis=1`). `argmin` gives the place of the smallest.",
         why="No square root is needed: the smallest square belongs to the smallest distance.",
         cases=_assign_cases,
@@ -196,6 +206,8 @@ EXERCISES = [
             "These are squared distances: use `argmin`, not `min`.": _least_squared_distance,
             "You added the sizes of the gaps. Square each gap instead.": _gaps_not_squared,
             "You added the gaps before squaring, so they cancel.": _squared_after_adding,
+            "Every label is 0. Keep one sum for each centroid: `.sum(axis=1)`.": _one_sum_for_all,
+            "Add up each centroid's squared gaps first: `.sum(axis=1)`.": _never_summed,
             "These are the centroids themselves. Return their numbers.": _centroids_for_labels,
             "You counted from 1. The first centroid is number 0.": _counted_from_one,
         },

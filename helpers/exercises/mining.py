@@ -130,6 +130,11 @@ def _counts_the_nodes(weighted: Weighted, min_count: int) -> Counts:
     return found
 
 
+def _paths_not_mined(weighted: Weighted, min_count: int) -> Counts:
+    paths: Any = weighted
+    return dict(paths.items())
+
+
 def _finds_nothing(weighted: Weighted, min_count: int) -> Counts:
     return {}
 
@@ -169,8 +174,7 @@ def _the_word_and(bitsets: list[int]) -> int:
 EXERCISES = [
     Exercise(
         answer=count_pairs,
-        hint="`combinations(basket, 2)` gives each pair in a basket once. A `Counter` is a "
-        "dictionary whose counts start at 0, so you can write `counts[key] += 1`.",
+        hint="Loop over `combinations(basket, 2)`, and add 1 to `counts[frozenset(pair)]`.",
         why="There is no list of candidates here. A pair that is in no basket costs nothing.",
         cases=_lists_of_baskets,
         mistakes={
@@ -182,8 +186,8 @@ EXERCISES = [
     ),
     Exercise(
         answer=paths_above,
-        hint="Start at `above = node.parent`. While `above` is not the root, note its item and "
-        "move to `above.parent`. The root is the node whose parent is `None`.",
+        hint="Start at `node.parent`. The root is the node whose parent is `None`. The weight is "
+        "the `.count` of the node that you started from.",
         why="The weight is the count of the node at the bottom. Those higher up also count baskets "
         "that went down other branches, and so never reached this node.",
         cases=_lists_of_nodes,
@@ -202,9 +206,8 @@ EXERCISES = [
     ),
     Exercise(
         answer=fp_growth,
-        hint="An item's count is the sum of its nodes' counts. Then call "
-        "`fp_growth(paths_above(nodes), min_count)`, and store each itemset that comes back "
-        "under the key `itemset | {item}`.",
+        hint="Call `fp_growth(paths_above(nodes), min_count)`, and store each count that comes "
+        "back under the key `others | {item}`.",
         why="The recursion needs no test to end it. Paths get shorter at each call, and when no "
         "item is frequent the tree is empty, so the loop has nothing to do.",
         cases=_weighted_and_min_count,
@@ -214,6 +217,7 @@ EXERCISES = [
             "The paths leave out the item itself, so add it to each itemset that comes back.": (
                 _item_not_put_back
             ),
+            "Those are the paths, in a list. Mine them with `fp_growth`.": _paths_not_mined,
             "You counted an item's nodes. Add up their counts instead.": _counts_the_nodes,
             "You found nothing. Store each item's own count, before you look above it.": (
                 _finds_nothing

@@ -46,6 +46,10 @@ def _minus_one_if_missing(film: int, film_ids: list[int]) -> int:
     return film_ids.index(film) if film in film_ids else -1
 
 
+def _missing_film_forgotten(film: int, film_ids: list[int]) -> int:
+    return film_ids.index(film)
+
+
 # The vote
 
 
@@ -131,6 +135,9 @@ EXERCISES = [
             "A missing film gets the next film's column. Return `None`.": _next_film_if_missing,
             "To NumPy, -1 is the last column. Return `None` instead.": _minus_one_if_missing,
             "You give up after the first id. Return `None` after the loop.": _first_id_only,
+            "`index` fails on a film with no column. Return `None` for it.": (
+                _missing_film_forgotten
+            ),
         },
     ),
     Exercise(

@@ -46,6 +46,10 @@ def _no_brackets(a: np.ndarray, b: np.ndarray) -> float:
     return np.sum(a * b) / np.linalg.norm(a) * np.linalg.norm(b)
 
 
+def _lengths_by_len(a: np.ndarray, b: np.ndarray) -> float:
+    return np.sum(a * b) / (len(a) * len(b))
+
+
 def _distance(a: np.ndarray, b: np.ndarray) -> float:
     return 1 - cosine(a, b)
 
@@ -155,6 +159,9 @@ EXERCISES = [
             "You divided by the squared lengths: take their square roots.": _squared_lengths,
             "You added the two lengths: multiply them.": _lengths_added,
             "You divided by one length and multiplied by the other: add brackets.": _no_brackets,
+            "`len` counts the films. An arrow's length is the root of its sum of squares.": (
+                _lengths_by_len
+            ),
             "That is the cosine distance, which is 1 minus the similarity.": _distance,
         },
     ),

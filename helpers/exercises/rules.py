@@ -165,8 +165,8 @@ EXERCISES = [
     ),
     Exercise(
         answer=join,
-        hint="`combinations(itemsets, 2)` gives each two of them once. `sorted(itemset)[:-1]` is "
-        "all but the last item. If that is the same for both, keep their union.",
+        hint="`sorted(itemset)` is a list of its items in order. `first[:-1]` is all but the last "
+        "of such a list, and it must be the same for both.",
         why="A candidate can be made in only one way: from itself less its last item, and itself "
         "less its last but one. If it is frequent then so are those two, so none is missed.",
         cases=_levels,

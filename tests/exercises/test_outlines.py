@@ -42,7 +42,7 @@ RIGHT = {
         "tp / (tp + fp), tp / (tp + fn)",
     ],
     "evaluation.ndcg": [GAIN, "min(k, len(relevant))", GAIN],
-    "rules.join": ["sorted(first)[:-1] == sorted(second)[:-1]"],
+    "rules.join": ["[sorted(itemset) for itemset in itemsets]", "first[:-1] == second[:-1]"],
     "better.update_belief": ["lam + len(y) * tau", "(lam * m + tau * sum(y)) / precision"],
     "better.ease_column": ["0", "ridge(others, X[:, i], penalty)"],
     "better.best_unseen": ["seen @ B", "-np.inf", "scores.argmax()"],
@@ -54,6 +54,13 @@ RIGHT = {
     ],
 }
 WRONG = [
+    ("kmeans.assign", 0, "((centroids - point) ** 2).sum()", "Every label is 0"),
+    ("kmeans.assign", 0, "(centroids - point) ** 2", "Add up each"),
+    ("recommenders.cosine", 3, "dot_product / len(a) / len(b)", "counts the films"),
+    ("rules.join", 0, "[list(itemset) for itemset in itemsets]", "Sort it"),
+    ("better.ease_column", 1, "ridge(others, X[i], penalty)", "viewer's row"),
+    ("better.ease_column", 1, "ridge(others, X[:, i])", "TypeError"),
+    ("mining.fp_growth", 0, "paths_above(nodes)", "Mine them"),
     ("descent.mended_error1", 0, PREDICTION.format("i"), "`x` is still"),
     ("descent.mended_error1", 1, "(y[i] - prediction) ** 2 / 2", "`y` is still"),
     ("descent.log_loss", 0, "p if y == 1 else 1 - p", "`np.where`"),

@@ -186,6 +186,17 @@ def test_help_is_folded_in_a_lesson_that_has_not_been_run(lesson, lab, page):
         expect_folded_help(cell)
 
 
+@each([path for path in CHOSEN if uses(path, "folded=")])
+def test_folded_source_opens_on_a_click(lesson, lab, page):
+    open_lesson(page, lab, lesson)
+    folds = page.locator(".jp-OutputArea .jp-RenderedMarkdown details")
+    expect(folds).to_have_count(sum(cell.source.count("folded=") for cell in read(lesson).cells))
+    for fold in folds.all():
+        expect(fold.locator("pre")).to_be_hidden()
+        fold.locator("summary").click()
+        expect(fold.locator("pre")).to_contain_text("def ", use_inner_text=True)
+
+
 def expect_sliders_to_move(page, lesson):
     panels = page.locator(".helpers-slider")
     expect(panels).to_have_count(sum("plots.slider(" in c.source for c in read(lesson).cells))

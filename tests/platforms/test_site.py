@@ -392,6 +392,10 @@ def test_hints_and_answers_unfold_and_code_is_in_colour(lesson, site, page):
     sources = page.locator(".cell_output .highlight-python:has(.k)")
     texts = [output.data["text/markdown"] for output in outputs_of(lesson, "text/markdown")]
     assert sources.count() == "".join(texts).count("```python")
+    folded = page.locator(".cell_output details .highlight-python")
+    assert folded.count() == "".join(texts).count("<details>")
+    for source in folded.all():
+        expect(source).to_be_hidden()
 
 
 def test_a_slider_changes_its_figure(site, page):
