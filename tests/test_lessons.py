@@ -1,9 +1,9 @@
 """What every lesson must have, read from the stored notebooks."""
 
+import builtins
 import importlib
 import re
-import subprocess
-import sys
+import symtable
 from pathlib import Path
 
 import nbformat
@@ -127,15 +127,29 @@ def test_optional_parts_follow_the_lesson(number):
     assert is_optional == sorted(is_optional)
 
 
+def globals_read(scope):
+    own = {name.get_name() for name in scope.get_symbols() if name.is_global()}
+    return own.union(*map(globals_read, scope.get_children()))
+
+
+def undefined_names(cells):
+    code = "\n".join(cell.source for cell in cells if not cell.source.startswith("%%exercise"))
+    top = symtable.symtable(code, "lesson", "exec")
+    defined = {name.get_name() for name in top.get_symbols() if name.is_local()}
+    return globals_read(top) - defined - set(dir(builtins))
+
+
 @each_lesson
 def test_an_optional_part_needs_no_other(number):
-    undefined_names = [sys.executable, "-m", "ruff", "check", "--isolated", "--select=F821", "-"]
     for section in study_time.sections(LESSONS[number]):
         if section.is_optional:
-            run = [*main_thread(number), *code_in([section])]
-            code = "\n".join(re.sub(r"\A%%exercise.*", "", c.source, flags=re.DOTALL) for c in run)
-            done = subprocess.run(undefined_names, input=code.encode(), capture_output=True)
-            assert done.returncode == 0, f"{section.heading}: {done.stdout.decode()}"
+            cells = [*main_thread(number), *code_in([section])]
+            assert undefined_names(cells) == set(), section.heading
+
+
+def test_a_name_from_a_skipped_part_would_be_noticed():
+    cell = nbformat.v4.new_code_cell("import os\nx = len(y)\ndef f(a):\n    return a + x + z")
+    assert undefined_names([cell]) == {"y", "z"}
 
 
 def test_study_time_counts_what_the_reader_meets(tmp_path):
