@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import nbformat
 
-from article_map import LESSONS
+from article_map import LABEL, LESSONS
 from helpers import exercises
 
 WORDS_PER_MINUTE = 150
@@ -27,7 +27,6 @@ SECTION_HEADING = re.compile(r"^(?=## )", re.MULTILINE)
 FORMULA = re.compile(r"\$\$.+?\$\$", re.DOTALL)
 WORD = re.compile(r"\S*\w\S*")
 IMPORT = re.compile(r"^(from \S+ )?import (\([^)]*\)|.*)", re.MULTILINE)
-LABEL = re.compile(r"^# Article [12], .*", re.MULTILINE)
 
 
 class Section(NamedTuple):

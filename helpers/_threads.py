@@ -10,6 +10,8 @@ from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
+from helpers.progress import progress
+
 Block = TypeVar("Block")
 Result = TypeVar("Result")
 MOST_THREADS = 8
@@ -63,9 +65,10 @@ def in_threads(work: Callable[[Block], Result], blocks: Sequence[Block]) -> Iter
             pool.shutdown(cancel_futures=True)  # so that the stop button need not wait
 
 
-def for_each(work: Callable[[Block], object], blocks: Sequence[Block]) -> None:
-    """`in_threads`, for work that is done in place."""
-    for _ in in_threads(work, blocks):
+def for_each(work: Callable[[Block], object], blocks: Sequence[Block], label: str = "") -> None:
+    """`in_threads`, for work that is done in place. With a `label`, slow work shows a bar."""
+    done = in_threads(work, blocks)
+    for _ in progress(done, label, len(blocks)) if label else done:
         pass
 
 

@@ -131,6 +131,7 @@ def _counts_the_nodes(weighted: Weighted, min_count: int) -> Counts:
 
 
 def _paths_not_mined(weighted: Weighted, min_count: int) -> Counts:
+    """It fails as the outline does, when a list of paths stands where their counts should."""
     paths: Any = weighted
     return dict(paths.items())
 

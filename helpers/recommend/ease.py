@@ -9,8 +9,7 @@ from scipy.sparse import csr_array
 
 from helpers._checks import require_number, require_positive
 from helpers._compile import compiled
-from helpers._threads import blocks_of, in_threads
-from helpers.progress import progress
+from helpers._threads import blocks_of, for_each
 from helpers.recommend._ids import position_of
 from helpers.recommend._sparse import Rows, row_of, row_of_each, with_values
 from helpers.recommend.base import score_by_group
@@ -127,9 +126,7 @@ def _count_pairs(chosen: csr_array) -> np.ndarray:
     def count(block: slice) -> None:
         (choosers[block] @ chosen).toarray(out=together[block])
 
-    blocks = blocks_of(size, ROWS_AT_ONCE)
-    for _ in progress(in_threads(count, blocks), "Counting pairs", len(blocks)):
-        pass
+    for_each(count, blocks_of(size, ROWS_AT_ONCE), "Counting pairs")
     return together
 
 

@@ -14,8 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from helpers._checks import require_number, require_whole
 from helpers._compile import compiled
-from helpers._threads import in_threads
-from helpers.progress import progress
+from helpers._threads import for_each
 from helpers.recommend._ids import position_of
 from helpers.recommend._sparse import (
     Row,
@@ -136,9 +135,7 @@ class Neighbors(Baseline):
                 positions[item, : len(nearest.columns)] = nearest.columns
                 similarities[item, : len(nearest.values)] = nearest.values
 
-        blocks = row_blocks(self.compared_.indptr, RATINGS_AT_ONCE)
-        for _ in progress(in_threads(fill, blocks), "Finding neighbours", len(blocks)):
-            pass
+        for_each(fill, row_blocks(self.compared_.indptr, RATINGS_AT_ONCE), "Finding neighbours")
         starts = self.k_ * np.arange(size + 1, dtype=np.int32)
         table = csr_array((similarities.ravel(), positions.ravel(), starts), (size, size))
         table.eliminate_zeros()  # the places that short rows left empty
